@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, overload
 
 from bayesgsa.data.arrays import Names
-from bayesgsa.data.errors import InputError, examples
+from bayesgsa.data.errors import InputError, examples, read_switch
 from bayesgsa.data.measurements import Loaded
 from bayesgsa.genes.contrasts import Contrast, build_design
 from bayesgsa.genes.effects import UnfittedEffects, interpret_effects, read_group_sizes
@@ -57,6 +57,7 @@ class Study:
         name: The study's name in the results.
         species: 'human' or 'mouse', to translate Ensembl or Entrez identifiers by download.
         layer: The layer of an AnnData, or 'raw'.
+        normalize: Whether to put the samples on a common level.
 
     Attributes:
         notes: What was decided about the input.
@@ -68,7 +69,9 @@ class Study:
     fit: Fit
     notes: tuple[str, ...]
     record: dict[str, Any]
-    _draft: _Draft | None
+    _draft: _Draft
+    _choice: Choice
+    _may_rename: bool
 
     def __init__(
         self,
@@ -84,6 +87,7 @@ class Study:
         name: str | None = None,
         species: str | None = None,
         layer: str | None = None,
+        normalize: bool = True,
     ) -> None:
         inputs: dict[str, Loaded[Any]] = {"expression": load_expression(expression, layer)}
         if samples is not None:
@@ -101,14 +105,16 @@ class Study:
         model = build_design(chosen, contrast, design, block, notes)
         values = matched.values(model.samples)
         require_usable(values, matched.matrix.genes, model.samples)
+        scale_is_given = scale != "auto"
         if matrix.are_counts and scale == "auto":
             scale = "counts"
         scale = decide_scale(values, scale, notes)
         options = {"contrast": contrast, "design": design, "block": block, "scale": scale}
         options |= {"subset": describe_subset(subset, chosen.index), "layer": layer}
+        options["normalize"] = normalize = read_switch("normalize", normalize)
         draft = _Draft(
             Identifiers(matched.matrix.genes, matched.matrix.annotations),
-            UnfittedMatrix(values, model, scale),
+            UnfittedMatrix(values, model, scale, normalize, scale_is_given),
             tuple(notes),
             options | inputs["expression"].options,
             {role: loaded.source for role, loaded in inputs.items()},
@@ -213,12 +219,28 @@ class Study:
         """Record decisions and inputs that came before the study's own."""
         self.notes = (*notes, *self.notes)
         self.record["inputs"] |= inputs
-        if draft := self._draft:
-            self._draft = replace(draft, notes=(*notes, *draft.notes), inputs=draft.inputs | inputs)
+        draft = self._draft
+        self._draft = replace(draft, notes=(*notes, *draft.notes), inputs=draft.inputs | inputs)
+
+    def as_given(self, *, levelled: bool) -> "Study":
+        """This study for a method that takes no logs, with its samples `levelled` or not.
+
+        Counts, and values whose scale the user named, are still transformed.
+        """
+        data = self._draft.data
+        if not isinstance(data, UnfittedMatrix) or data.scale == "counts":
+            return self
+        wanted = replace(
+            data, normalize=data.normalize and levelled, takes_logs=data.scale_is_given
+        )
+        refitted = copy.copy(self)
+        refitted._draft = replace(self._draft, data=wanted)
+        refitted._fit(refitted._draft, self._choice)
+        return refitted
 
     def matched_to(self, members: Names, species: str | None) -> "Study":
         """This study, or a copy under other gene names if only those match the sets' members."""
-        if self._draft is not None:
+        if self._may_rename:
             for choice in self._draft.identifiers.alternatives(self.fit.genes, members, species):
                 renamed = copy.copy(self)
                 renamed._fit(self._draft, choice)
@@ -239,13 +261,13 @@ class Study:
             self._fit(draft, identifiers.asked_for(id_map))
             if "id_map" not in self.record["inputs"]:
                 self.record["options"]["id_map"] = id_map
-        self._draft = draft if id_map is None and identifiers.has_alternatives() else None
+        self._draft, self._may_rename = draft, id_map is None and identifiers.has_alternatives()
 
     def _fit(self, draft: _Draft, id_map: Choice) -> None:
         notes = [*draft.notes, *(id_map.notes if id_map else ())]
         genes = translate(draft.identifiers.genes, id_map.content if id_map else None, notes)
         self.fit = draft.data.fit(self.name or "study", genes, notes)
-        self.notes = tuple(notes)
+        self.notes, self._choice = tuple(notes), id_map
         self.record = {
             "options": draft.options | {"species": self.species},
             "inputs": draft.inputs
@@ -262,6 +284,7 @@ def make_study(**keywords: Any) -> Study:
     if "expression" not in keywords:
         raise InputError("Give an expression matrix, or a table of gene effects with --effects.")
     shared |= {"expression", "samples", "contrast", "design", "block", "scale", "subset", "layer"}
+    shared.add("normalize")
     if "pseudobulk" not in keywords:
         _refuse_others(keywords, shared, "a matrix without --pseudobulk")
         return Study(**keywords)

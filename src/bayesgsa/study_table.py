@@ -19,7 +19,7 @@ from bayesgsa.study import Study, make_study
 PATH_COLUMNS = ("expression", "samples", "effects", "id_map")
 COLUMNS = (
     *("name", *PATH_COLUMNS, "variable", "case", "control", "design", "block", "scale", "subset"),
-    *("species", "layer", "pseudobulk", "min_cells", "group_sizes", "columns"),
+    *("species", "layer", "pseudobulk", "min_cells", "group_sizes", "columns", "normalize"),
 )
 _SYNONYMS = {"study": "name", "studyname": "name"}
 # R and pandas write these for an empty cell. A level may really be called so.

@@ -28,6 +28,9 @@ FLAGS = {
     "design": _flag("FORMULA", "Covariates, as in '~ batch + age'."),
     "block": _flag("COLUMN", "The column that names each sample's pair or subject."),
     "scale": _flag("SCALE", "counts, linear or log.  [default: auto]"),
+    "normalize": Annotated[
+        bool | None, typer.Option(help="Put the samples on a common level.  [default: yes]")
+    ],
     "subset": _flag("CONDITION", "Samples to use, as in 'sex=F & site!=A,B'."),
     "id_map": _flag("FILE", "Translates identifiers to symbols: a file, or a column's name."),
     "name": _flag("TEXT", "The study's name in the results."),

@@ -35,3 +35,11 @@ def choose(wanted: object, known: Iterable[str], kind: str) -> str:
     if len(alike) != 1:
         raise InputError(f"There is no {kind} {text!r}. Use one of: {examples(names, 20)}.")
     return alike[0]
+
+
+def read_switch(name: str, value: object) -> bool:
+    """True or False, also as a table's cell spells them."""
+    text = str(value).strip().casefold()
+    if text not in ("true", "yes", "1", "false", "no", "0"):
+        raise InputError(f"{name} must be True or False, and is {value!r}.")
+    return text in ("true", "yes", "1")

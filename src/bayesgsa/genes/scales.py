@@ -33,9 +33,11 @@ def decide_scale(values: Floats, scale: str, notes: list[str]) -> str:
     return scale
 
 
-def normalise(values: Floats, scale: str, design: Design, notes: list[str]) -> Normalised:
+def normalise(
+    values: Floats, scale: str, design: Design, level: bool, takes_logs: bool, notes: list[str]
+) -> Normalised:
     """Filter and transform values whose columns follow `design.samples`."""
-    normalised = _to_log(values, scale, design, notes)
+    normalised = _to_log(values, scale if takes_logs else "log", design, notes)
     if design.kind == "one-sample":
         logs = normalised.values
         if scale == "counts" or np.count_nonzero(logs < 0) < 0.01 * np.count_nonzero(logs > 0):

@@ -23,6 +23,9 @@ class UnfittedMatrix:
     values: Floats
     design: Design
     scale: str
+    normalize: bool
+    scale_is_given: bool
+    takes_logs: bool = True
 
     def fit(self, name: str, genes: Names, notes: list[str]) -> Fit:
         rule = "sum" if self.scale == "counts" else "highest"
@@ -36,7 +39,9 @@ class UnfittedMatrix:
             order = name_order(genes)
             genes, values = genes[order], values[order]
         with using_threads():
-            normalised = normalise(values, self.scale, self.design, notes)
+            normalised = normalise(
+                values, self.scale, self.design, self.normalize, self.takes_logs, notes
+            )
             return fit_genes(
                 name,
                 genes[normalised.kept],
