@@ -10,10 +10,11 @@ import pytest
 import bayesgsa
 
 SOURCE = Path(bayesgsa.__file__).parent
-LAYERS = {"data", "io", "genes", "models", "classic", "simulate", "report"}
+LAYERS = {"data", "io", "inputs", "genes", "models", "classic", "simulate", "report"}
 MAY_IMPORT = {
     "data": set(),
     "io": {"data"},
+    "inputs": {"data", "io", "genes"},
     "genes": {"data"},
     "models": {"data", "genes"},
     "classic": {"data", "genes"},

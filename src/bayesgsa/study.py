@@ -13,10 +13,10 @@ from bayesgsa.genes.effects import UnfittedEffects, interpret_effects, read_grou
 from bayesgsa.genes.fit import Fit
 from bayesgsa.genes.pseudobulk import require_replicates, require_sample_level
 from bayesgsa.genes.samples import match_samples
-from bayesgsa.genes.scales import decide_scale
 from bayesgsa.genes.subsets import Subset, choose_rows, describe_subset
 from bayesgsa.genes.translation import translate
 from bayesgsa.genes.unfitted import UnfittedMatrix, require_usable
+from bayesgsa.inputs.scale import decide_scale
 from bayesgsa.io.downloads import check_species
 from bayesgsa.loading import (
     MIN_CELLS,
