@@ -1,13 +1,17 @@
-"""Sequencing counts: filtering, TMM library sizes, and log counts per million."""
+"""Sequencing counts: the filter, and log counts per million that do not follow the depth."""
 
 import numpy as np
+from scipy import special
 
 from bayesgsa.data.arrays import Flags, Floats
-from bayesgsa.genes.parallel import batches, map_threads
+from bayesgsa.genes.fit import Noise
 
 LEAST_COUNT = 5
-_PRIOR_COUNT = 2
-_RATIO_TRIM, _ABUNDANCE_TRIM = 0.3, 0.05
+# At this share of the mean depth, the transform damps low counts as a prior count of 2 would.
+_COMMON_DEPTH = 0.28
+# The series converges for a share below 2, and more steadily up to this.
+_LARGEST_SHARE = 1.5
+_LONGEST_SERIES = 20_000
 
 
 def expressed(counts: Floats, least_samples: int, least_detected: int) -> Flags:
@@ -18,52 +22,49 @@ def expressed(counts: Floats, least_samples: int, least_detected: int) -> Flags:
     return (reached >= least_samples) | ((counts >= 1).sum(axis=1) >= least_detected)
 
 
-def tmm_factors(counts: Floats) -> Floats:
-    """The trimmed mean of M-values (Robinson and Oshlack 2010), with a geometric mean of one."""
-    libraries = np.nansum(counts, axis=0)
-    columns = batches(counts.shape[1], 1_000_000 // len(counts))
-    upper = np.concatenate([np.nanquantile(counts[:, at], 0.75, axis=0) for at in columns])
-    upper /= libraries
-    if np.median(upper) > 0:
-        chosen = np.argmin(np.abs(upper - upper.mean()))
-    else:
-        chosen = np.argmax(np.nansum(np.sqrt(counts), axis=0))
-    reference = counts[:, chosen] / libraries[chosen]
-
-    def log_factors(at: slice) -> Floats:
-        shares = counts[:, at].T / libraries[at, None]
-        with np.errstate(divide="ignore", invalid="ignore"):
-            usable = (shares > 0) & (reference > 0)
-            ratios = np.where(usable, np.log2(shares / reference), np.inf)
-            abundance = np.where(usable, np.log2(shares) + np.log2(reference), np.inf)
-            variance = (1 / shares - 1) / libraries[at, None]
-            variance += (1 / reference - 1) / libraries[chosen]
-            kept = _central(ratios, _RATIO_TRIM) & _central(abundance, _ABUNDANCE_TRIM)
-            weights = np.where(kept, 1 / variance, 0)
-            return np.nan_to_num(np.vecdot(weights, np.where(kept, ratios, 0)) / weights.sum(1))
-
-    logs = np.concatenate(list(map_threads(log_factors, columns)))
-    return 2 ** (logs - logs.mean())
+def common_depth(libraries: Floats) -> float:
+    """A depth that all libraries reach, near enough, but for a few failed ones."""
+    shallow = np.sort(libraries)[max(1, len(libraries) // 10) % len(libraries)]
+    return float(min(_COMMON_DEPTH * libraries.mean(), _LARGEST_SHARE * shallow))
 
 
 def log_cpm(counts: Floats, libraries: Floats) -> Floats:
-    """log2 counts per million, with a prior count in proportion to the library, as edgeR's."""
-    prior = _PRIOR_COUNT * libraries / libraries.mean()
-    values = counts + prior
-    values *= 1e6 / (libraries + 2 * prior)
-    return np.log2(values, out=values)
+    """log2 counts per million, whose expectation is the same at any depth.
+
+    The log of a count plus a prior is biased downwards, and more so in a shallow library. Here a
+    count c, in a library of which the common depth is the share t, becomes
+
+        f(c) = Σ (1 − (1 − t)ᵏ) / k   for k = 1 … c,
+
+    the expected harmonic number of the count that thinning by t would leave. For a Poisson count
+    its mean depends only on the gene's rate at the common depth, and f(c) ≈ ln(ct) + γ.
+    """
+    depth = common_depth(libraries)
+    values = np.empty(counts.shape, order="F")
+    for sample, library in enumerate(libraries):
+        share = min(depth / library, _LARGEST_SHARE)
+        values[:, sample] = _thinned_harmonic(counts[:, sample] * (depth / library / share), share)
+    values -= np.euler_gamma + np.log(depth / 1e6)
+    values /= np.log(2)
+    return values
 
 
-def _central(rows: Floats, trim: float) -> Flags:
-    """The finite values whose mean rank survives trimming that share from each end."""
-    finite = np.isfinite(rows).sum(axis=1, keepdims=True)
-    dropped = np.floor(finite * trim).astype(int)
-    ordered = np.sort(rows, axis=1)
+def counting_noise(counts: Floats) -> Noise:
+    """The Poisson variance of `log_cpm`, by the delta method."""
+    libraries = np.nansum(counts, axis=0)
+    rates = np.nansum(counts, axis=1) / libraries.sum()
+    slopes = np.expm1(-rates * common_depth(libraries)) / np.log(2)
+    return Noise(trend=True, by_gene=slopes**2 / rates, by_sample=1 / libraries)
 
-    def inside(position: Floats, sign: int) -> Flags:
-        edge = np.take_along_axis(ordered, position, axis=1)
-        tied = rows == edge
-        mean_rank = (rows < edge).sum(1, keepdims=True) + (tied.sum(1, keepdims=True) - 1) / 2
-        return (sign * rows > sign * edge) | (tied & (sign * mean_rank >= sign * position))
 
-    return inside(dropped, 1) & inside(np.maximum(finite - dropped - 1, 0), -1) & np.isfinite(rows)
+def _thinned_harmonic(counts: Floats, share: float) -> Floats:
+    steps = np.arange(1, min(30 + int(12 / share), _LONGEST_SERIES))
+    table = np.append(0, np.cumsum((1 - (1 - share) ** steps) / steps))
+    values = np.log((counts + 0.5) * share) + np.euler_gamma
+    low = counts < steps[-1]
+    values[low] = np.interp(counts[low], np.arange(len(table)), table)
+    if steps[-1] * share < 12:
+        # A library far deeper than the others: the sum is then the integral that it tends to.
+        beyond = counts >= steps[-1]
+        values[beyond] += special.exp1(counts[beyond] * share)
+    return values

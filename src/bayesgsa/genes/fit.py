@@ -1,12 +1,25 @@
 """The one fitted object through which every method sees a study."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from bayesgsa.data.arrays import Floats, Names
 from bayesgsa.genes.design import Design
+from bayesgsa.genes.moderation import normal_score
+
+
+@dataclass(frozen=True)
+class Noise:
+    """What the scale of the values says of their variance."""
+
+    trend: bool = False
+    """Whether a gene's variance is expected to follow its mean."""
+    by_gene: Floats | None = None
+    by_sample: Floats | None = None
+    """For counts: the product of the two is the variance that counting alone gives a value."""
 
 
 @dataclass(frozen=True)
@@ -19,13 +32,12 @@ class Samples:
     residuals: Floats
     """Genes by orthonormal residual directions; each row's mean square is the gene's variance."""
     basis: Floats
-    """Samples by directions: those of the effects, then those of `residuals`."""
+    """Samples by directions: the effects', with their mean's first; then those of `residuals`."""
     weights: Floats
     """Each sample's precision in the fit."""
     block_variance: float
     """The block intercept's variance over the noise's: 0 without blocks, infinite when fixed."""
-    trend: bool
-    """Whether the prior variance follows the mean."""
+    noise: Noise
 
 
 @dataclass(frozen=True)
@@ -54,6 +66,8 @@ class Fit:
     """False for a table of unknown size, whose `unscaled` is 1."""
     score: Floats | None = None
     """A ranked list's own values."""
+    normalisation: str = ""
+    """How the values were filtered, transformed and levelled, in sentences."""
 
     @cached_property
     def moderated_variance(self) -> Floats:
@@ -71,6 +85,31 @@ class Fit:
         return 1 / self.unscaled.mean(axis=(1, 2))
 
     @cached_property
+    def mean_contrast(self) -> "Fit":
+        """The fit of `effect` alone, which is what a direction refers to."""
+        if self.samples is None or self.effects.shape[1] == 1:
+            return self
+        t = self.effect / self.standard_error
+        z = np.copysign(normal_score(t**2, 1, self.df + self.prior_df), t)
+        basis = np.delete(self.samples.basis, slice(1, self.effects.shape[1]), axis=1)
+        return replace(
+            self,
+            effects=self.effect[:, None],
+            unscaled=1 / self.information[:, None, None],
+            z=z,
+            samples=replace(self.samples, basis=basis),
+        )
+
+    @cached_property
     def standard_error(self) -> Floats:
         """The moderated standard error of `effect`."""
         return np.sqrt(self.moderated_variance / self.information)
+
+
+def study_information(fits: Sequence[Fit]) -> list[Floats]:
+    """Each study's `information`. A table of unknown size counts as a typical study."""
+    known = [np.median(fit.information) for fit in fits if fit.has_sample_size]
+    return [
+        fit.information * (1 if fit.has_sample_size or not known else np.median(known))
+        for fit in fits
+    ]

@@ -1,6 +1,7 @@
 """The gene-wise fit: from normalised values and a design, or from a table of effects."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from bayesgsa.data.errors import InputError, counted, examples
 from bayesgsa.data.measurements import GeneEffects
 from bayesgsa.genes.blocks import collapse, consensus_block_variance
 from bayesgsa.genes.design import Design
-from bayesgsa.genes.fit import Fit, Samples
+from bayesgsa.genes.fit import Fit, Noise, Samples
 from bayesgsa.genes.identifiers import name_order
 from bayesgsa.genes.least_squares import solve
 from bayesgsa.genes.moderation import MOST_PRIOR_DF, normal_score, variance_prior
@@ -23,21 +24,10 @@ _TYPICAL_GENES = 2000
 
 
 def fit_genes(
-    name: str, genes: Names, values: Floats, design: Design, trend: bool, notes: list[str]
+    name: str, genes: Names, values: Floats, design: Design, noise: Noise, notes: list[str]
 ) -> Fit:
-    """Fit every gene on the samples that it has. `values` follows `design.samples`."""
-    missing = np.count_nonzero(np.isnan(values), axis=1)
-    gaps = missing > 0
-    varies = np.count_nonzero(values != values[:, :1], axis=1) > 0
-    varies[gaps] = np.fmax.reduce(values[gaps], axis=1) > np.fmin.reduce(values[gaps], axis=1)
-    if not varies.any():
-        raise InputError(f"No gene varies between the samples of {name!r}. Check the matrix.")
-    if not varies.all():
-        notes.append(f"Left out {counted((~varies).sum(), 'gene')} with a constant or no value.")
-    rows = np.flatnonzero(varies)
-    rows = rows[name_order(genes[rows])]
-    genes, values = genes[rows], values[rows]
-    if absent := int(missing[rows].sum()):
+    """Fit every gene on the samples that it has. `values` follows `genes` and the design."""
+    if absent := int(np.isnan(values).sum()):
         notes.append(f"{counted(absent, 'missing value')}: each gene uses the samples it has.")
 
     weights = np.ones(len(design.samples))
@@ -47,10 +37,11 @@ def fit_genes(
         correlation = block_variance / (1 + block_variance)
         notes.append(f"Samples of one block have a correlation of {correlation:.2f}.")
     if design.blocking == "between":
+        noise = Noise(noise.trend)
         values, design, weights = collapse(values, design, block_variance)
         block_variance = 0.0
 
-    fit = fit_weighted(name, genes, values, design, weights, block_variance, trend)
+    fit = fit_weighted(name, genes, values, design, weights, block_variance, noise)
     if len(fit.genes) < len(genes):
         lost = np.setdiff1d(genes, fit.genes)
         notes.append(
@@ -74,7 +65,7 @@ def fit_weighted(
     design: Design,
     weights: Floats,
     block_variance: float,
-    trend: bool,
+    noise: Noise,
 ) -> Fit:
     """Fit under given sample weights, and leave out the genes that cannot be fitted."""
     directions = _directions(name, design, weights, block_variance)
@@ -114,8 +105,11 @@ def fit_weighted(
     mean_square = np.maximum(np.vecdot(residuals, residuals) / basis.shape[1], 1e-300)
     residuals *= (np.sqrt(variance) / np.sqrt(mean_square))[:, None]
 
-    prior_variance, prior_df = variance_prior(variance, df, means[kept] if trend else None)
+    prior_variance, prior_df = variance_prior(variance, df, means[kept] if noise.trend else None)
     moderated = (prior_df * prior_variance + df * variance) / (prior_df + df)
+    if noise.by_gene is not None:
+        noise = replace(noise, by_gene=noise.by_gene[kept])
+        unscaled *= _depth_inflation(noise, directions, tested, weights, moderated)[:, None, None]
     explained = np.vecdot(effects, np.linalg.solve(unscaled, effects[..., None])[..., 0])
     total_df = np.minimum(prior_df + df, df.sum())
     z = normal_score(explained / (tested * moderated), tested, total_df)
@@ -131,9 +125,23 @@ def fit_weighted(
         baseline=baseline[kept],
         z=np.copysign(z, effects.mean(axis=1)),
         samples=Samples(
-            design, values[kept], residuals, directions, weights, block_variance, trend
+            design, values[kept], residuals, directions, weights, block_variance, noise
         ),
     )
+
+
+def _depth_inflation(
+    noise: Noise, directions: Floats, tested: int, weights: Floats, variance: Floats
+) -> Floats:
+    """A contrast that leans on the shallow libraries has more counting noise than the residuals.
+
+    Each gene's variance is the residuals', with their counting noise swapped for the contrast's.
+    """
+    assert noise.by_gene is not None
+    along = (noise.by_sample * weights) @ directions**2
+    in_residuals = along[tested:].mean()
+    surplus = max(along[:tested].max() - in_residuals, 0)
+    return 1 + noise.by_gene * surplus / np.maximum(variance, noise.by_gene * in_residuals)
 
 
 def fit_effects(name: str, table: GeneEffects, information: float | None) -> Fit:
@@ -164,7 +172,7 @@ def fit_effects(name: str, table: GeneEffects, information: float | None) -> Fit
 
 
 def _directions(name: str, design: Design, weights: Floats, block_variance: float) -> Floats:
-    """The effects' directions, then residual ones, which are found from random genes."""
+    """The effects' directions, their mean's first; then residual ones, from random genes."""
     samples = len(design.samples)
     shape = (1, min(samples, MOST_RESIDUAL_DIRECTIONS), samples)
     solution = solve(
@@ -181,7 +189,9 @@ def _directions(name: str, design: Design, weights: Floats, block_variance: floa
             "and leaves none to estimate the noise. Add samples, or simplify the design."
         )
     residual = np.linalg.qr(solution.residuals[0, : solution.df[0]].T)[0]
-    return np.hstack([solution.tested[0].T, residual])
+    mean = solution.to_effects[0].mean(axis=1, keepdims=True)
+    mean_first = np.linalg.qr(mean, mode="complete")[0]
+    return np.hstack([solution.tested[0].T @ mean_first, residual])
 
 
 def _gene_batches(values: Floats, design: Design) -> Iterator[tuple[Ints, bool]]:

@@ -54,5 +54,5 @@ def weight_groups(fit: Fit, notes: list[str]) -> Fit:
     )
     weights = samples.weights * pooled / variances[design.groups]
     return fit_weighted(
-        fit.name, fit.genes, samples.values, design, weights, samples.block_variance, samples.trend
+        fit.name, fit.genes, samples.values, design, weights, samples.block_variance, samples.noise
     )

@@ -24,6 +24,8 @@ class Solution:
     estimable: Flags
     tested: Floats
     """Orthonormal directions, among the samples, that carry the effects."""
+    to_effects: Floats
+    """Takes coordinates along `tested` to effects."""
     leverage: Floats
     log_determinant: Floats
     """The part of minus twice the restricted log-likelihood that holds no data."""
@@ -71,6 +73,7 @@ def solve(values: Floats, weights: Floats, design: Design, block_variance: float
         df=(weights > 0).sum(axis=(1, 2)) - block_df - (spread > 0).sum(axis=1),
         estimable=tested_spread.min(axis=1) > 0,
         tested=tested,
+        to_effects=to_effects,
         leverage=(basis**2).sum(axis=1),
         log_determinant=log_determinant + np.log(np.where(spread > 0, spread, 1)).sum(axis=1),
     )

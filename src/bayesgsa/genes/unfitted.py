@@ -1,11 +1,12 @@
 """A study just before its genes get their final names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bayesgsa.data.arrays import Floats, Names
 from bayesgsa.data.errors import InputError, examples
+from bayesgsa.genes.copied_samples import require_no_copies
 from bayesgsa.genes.design import Design
 from bayesgsa.genes.duplicates import collapse_rows
 from bayesgsa.genes.fit import Fit
@@ -34,22 +35,16 @@ class UnfittedMatrix:
         genes, values = collapse_rows(genes, self.values, rule, notes)
         if not len(genes):
             raise InputError("No row of the matrix has a gene name. Put them in its first column.")
-        if self.scale == "counts":
-            # Fractions add up to a library size that depends, in its last digit, on their order.
-            order = name_order(genes)
-            genes, values = genes[order], values[order]
+        order = name_order(genes)
+        genes, values = genes[order], values[order]
         with using_threads():
             normalised = normalise(
                 values, self.scale, self.design, self.normalize, self.takes_logs, notes
             )
-            return fit_genes(
-                name,
-                genes[normalised.kept],
-                normalised.values,
-                self.design,
-                normalised.trend,
-                notes,
-            )
+            kept = genes[normalised.kept]
+            fit = fit_genes(name, kept, normalised.values, self.design, normalised.noise, notes)
+            require_no_copies(fit)
+        return replace(fit, normalisation=normalised.sentence)
 
 
 def require_usable(values: Floats, genes: Names, samples: Names) -> None:

@@ -1,0 +1,79 @@
+"""Each sample's level: the offset that its unchanged genes share on the log scale."""
+
+import numpy as np
+
+from bayesgsa.data.arrays import Floats
+from bayesgsa.genes.design import Design
+from bayesgsa.genes.least_squares import solve
+
+LEAST_FEATURES = 20
+"""With fewer, a level would be mostly noise."""
+# The features of a smaller panel were chosen because they may change, so most of them can.
+_LEAST_GENOME = 200
+_ROUNDS, _CLIMBS = 3, 25
+# In standard errors, for this many genes. A mode's best bandwidth falls as the 7th root of them.
+_BANDWIDTH, _BANDWIDTH_GENES = 0.6, 4000
+_MODE_NOISE = 0.4
+
+
+def sample_levels(logs: Floats, design: Design, panel: bool) -> Floats:
+    """One offset for each column of `logs` (genes by samples), in two steps.
+
+    First, without the labels, the mean of the genes' deviations, each gene weighted by
+    1 / (its variance + the median variance). That is still bent by many genes that change one
+    way. So then, along the contrast, the mode of the genes' effects is put at zero.
+    """
+    deviations = logs if design.kind == "one-sample" else _about_row_means(logs)
+    observed = ~np.isnan(deviations)
+    deviations = np.where(observed, deviations, 0)
+    offsets = np.zeros(logs.shape[1])
+    for _ in range(_ROUNDS):
+        left = (deviations - offsets) * observed
+        if design.kind != "one-sample":
+            left -= (left.sum(axis=1) / observed.sum(axis=1))[:, None] * observed
+        squares = np.vecdot(left, left) / observed.sum(axis=1)
+        weights = 1 / (squares + np.median(squares) + 1e-100)
+        offsets += weights @ left / np.maximum(weights @ observed, 1e-300)
+    if squares.max() <= 1e-20 * np.abs(deviations).max() ** 2:
+        return np.zeros(len(offsets))  # The genes are one, and a level would leave nothing.
+
+    rows = np.vstack([offsets, (deviations - offsets) * observed])
+    within = np.inf if design.blocking == "fixed" else 0
+    fit = solve(rows[None], np.ones((1, len(offsets))), design, within)
+    as_given, effects = -fit.effects[0, 0], fit.effects[0, 1:]
+    variance = np.vecdot(fit.residuals[0, 1:], fit.residuals[0, 1:]) / max(fit.df[0], 1)
+    variance = (variance + np.median(variance)) / 2 + 1e-12 * np.mean(squares)
+    for at, own in enumerate(effects.T):
+        errors = np.sqrt(variance * fit.unscaled[0, at, at])
+        mode = _mode(own, errors, as_given[at] if panel else _densest_half(own))
+        # A mode is noisier than a mean, so it counts only where the two clearly differ.
+        clear = -np.expm1(-((mode / (_MODE_NOISE * np.median(errors))) ** 4))
+        offsets += design.tested[:, at] * mode * clear
+    return offsets if design.kind == "one-sample" else offsets - offsets.mean()
+
+
+def is_panel(features: int) -> bool:
+    """A panel's level is the mode nearest to the one that it came with, and not the highest."""
+    return features < _LEAST_GENOME
+
+
+def _about_row_means(logs: Floats) -> Floats:
+    return logs - np.nanmean(logs, axis=1, keepdims=True)
+
+
+def _densest_half(effects: Floats) -> float:
+    """The mean of the half with the least variance (Rousseeuw's least trimmed squares)."""
+    ordered, half = np.sort(effects), len(effects) // 2 + 1
+    sums, squares = (np.append(0, np.cumsum(x)) for x in (ordered, ordered**2))
+    means = (sums[half:] - sums[:-half]) / half
+    return float(means[np.argmin((squares[half:] - squares[:-half]) / half - means**2)])
+
+
+def _mode(effects: Floats, errors: Floats, start: float) -> float:
+    """Climb a kernel density, in which each gene's width follows its standard error."""
+    widths = errors * _BANDWIDTH * max(1, _BANDWIDTH_GENES / len(effects)) ** (1 / 7)
+    for _ in range(_CLIMBS):
+        distances = ((effects - start) / widths) ** 2 / 2
+        weights = np.exp(np.maximum(distances.min() - distances, -50)) / widths**2
+        start = weights @ effects / weights.sum()
+    return start
