@@ -24,6 +24,10 @@ def two_groups(seed=0, genes=600, cases=6, controls=6, shift=1.5, set_size=20):
     return pd.DataFrame(values, index=names, columns=sheet.index), sheet, sets
 
 
+def called(result):
+    return set(result.sets.index[result.sets["fdr"] <= 0.1])
+
+
 def run_cli(*arguments, cwd=None, env=None):
     """Run the command as a user would."""
     return subprocess.run(

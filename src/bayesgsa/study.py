@@ -109,7 +109,12 @@ class Study:
         if matrix.are_counts and scale == "auto":
             scale = "counts"
         scale = decide_scale(values, scale, notes)
-        options = {"contrast": contrast, "design": design, "block": block, "scale": scale}
+        options: dict[str, Any] = {
+            "contrast": contrast,
+            "design": design,
+            "block": block,
+            "scale": scale,
+        }
         options |= {"subset": describe_subset(subset, chosen.index), "layer": layer}
         options["normalize"] = normalize = read_switch("normalize", normalize)
         draft = _Draft(

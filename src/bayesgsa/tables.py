@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from bayesgsa.data.arrays import Names
+from bayesgsa.data.arrays import Floats, Names
 from bayesgsa.data.findings import Evidence, Findings, study_column
 from bayesgsa.genes.align import Aligned
 from bayesgsa.genes.fdr import benjamini_hochberg
-from bayesgsa.genes.fit import Fit
+from bayesgsa.genes.fit import Fit, study_information
 from bayesgsa.io.saved_result import plain
 from bayesgsa.methods import find_method, resolve_options
 from bayesgsa.report.command import without_home
@@ -60,11 +60,14 @@ def describe_fit(fit: Fit) -> dict[str, Any]:
         "blocking": design.blocking,
         "residual_df": float(fit.df.max()),
         "prior_df": fit.prior_df,
+        "normalisation": fit.normalisation,
     }
 
 
 def _gene_table(aligned: Aligned, evidence: Evidence) -> pd.DataFrame:
     columns = dict(evidence.genes)
+    if len(aligned.fits) > 1:
+        columns |= _gene_test(_pooled_z(aligned))
     for study, fit in enumerate(aligned.fits):
         for column, values in fit_columns(fit).items():
             name = column if len(aligned.fits) == 1 else study_column(column, fit.name)
@@ -92,5 +95,20 @@ def fit_columns(fit: Fit) -> dict[str, np.ndarray]:
                 columns[f"log_fold_change[{name}]"] = effects / unit
         columns["standard_error"] = fit.standard_error / unit
         columns["t"] = fit.effect / fit.standard_error
-    p_value = 2 * special.ndtr(-np.abs(fit.z))
-    return columns | {"z": fit.z, "p_value": p_value, "fdr": benjamini_hochberg(p_value)}
+    return columns | {"z": fit.z} | _gene_test(fit.z)
+
+
+def _gene_test(z: Floats) -> dict[str, Floats]:
+    p_value = 2 * special.ndtr(-np.abs(z))
+    return {"p_value": p_value, "fdr": benjamini_hochberg(p_value)}
+
+
+def _pooled_z(aligned: Aligned) -> Floats:
+    """Stouffer's rule on the mean contrasts, weighted by the root of each study's information."""
+    total, information = np.zeros((2, len(aligned.genes)))
+    for fit, positions, own in zip(
+        aligned.fits, aligned.positions, study_information(aligned.fits), strict=True
+    ):
+        total[positions] += np.sqrt(own) * fit.mean_contrast.z
+        information[positions] += own
+    return total / np.sqrt(information)

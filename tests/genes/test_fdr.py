@@ -17,3 +17,12 @@ def test_benjamini_hochberg_agrees_with_scipy(p_values):
 @given(PROBABILITIES)
 def test_the_bayesian_fdr_is_the_mean_null_probability_of_the_calls(null):
     np.testing.assert_allclose(bayesian_fdr(null), [null[null <= p].mean() for p in null])
+
+
+def test_each_family_is_adjusted_on_its_own():
+    rng = np.random.default_rng(0)
+    p_values, families = rng.random(200) ** 4, rng.integers(3, 30, 200)
+    adjusted = benjamini_hochberg(p_values, families)
+    for family in set(families):
+        own = families == family
+        np.testing.assert_allclose(adjusted[own], stats.false_discovery_control(p_values[own]))

@@ -2,15 +2,21 @@
 
 import numpy as np
 
-from bayesgsa.data.arrays import Floats
+from bayesgsa.data.arrays import Floats, Ints
 
 
-def benjamini_hochberg(p_values: Floats) -> Floats:
-    """The smallest FDR at which each p-value is called."""
-    order = np.argsort(p_values, kind="stable")
-    scaled = p_values[order] * len(order) / np.arange(1, len(order) + 1)
+def benjamini_hochberg(p_values: Floats, families: Ints | None = None) -> Floats:
+    """The smallest FDR at which each p-value is called, among all or within its own family."""
+    if families is None:
+        families = np.zeros(len(p_values), int)
+    order = np.lexsort((p_values, families))
+    family = np.unique(families, return_inverse=True)[1][order]
+    sizes = np.bincount(family)
+    rank = np.arange(1, len(order) + 1) - (np.cumsum(sizes) - sizes)[family]
+    # Complex numbers compare by their real parts first, so no minimum crosses a family's edge.
+    scaled = family + 1j * (p_values[order] * sizes[family] / rank)
     adjusted = np.empty(len(order))
-    adjusted[order] = np.minimum.accumulate(scaled[::-1])[::-1]
+    adjusted[order] = np.minimum.accumulate(scaled[::-1])[::-1].imag
     return adjusted
 
 

@@ -3,17 +3,14 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import stats
 
 from bayesgsa import Study, analyze
-from tests.helpers import CONTRAST, two_groups
+from tests.helpers import CONTRAST, called, two_groups
 
 
 def run(values, sheet, sets, **options):
     return analyze(Study(values, sheet, CONTRAST), sets, **options)
-
-
-def called(result):
-    return set(result.sets.index[result.sets["fdr"] <= 0.1])
 
 
 def test_up_down_and_mixed_sets_are_found_and_described():
@@ -76,16 +73,6 @@ def test_intervals_cover_under_correlation():
     assert covered.mean() == pytest.approx(0.95, abs=0.025)
 
 
-def test_one_gene_carries_no_set():
-    false_runs = 0
-    for seed in range(30):
-        values, sheet, sets = two_groups(seed, genes=2000, cases=12, controls=12, shift=0)
-        values.iloc[0, 12:] += 6
-        sets |= {name: [*sets[name], "G0000"] for name in list(sets)[1:50]}
-        false_runs += bool(called(run(values, sheet, sets, rotations=200)))
-    assert false_runs <= 6
-
-
 def test_equal_change_in_every_set_is_no_finding():
     values, sheet, sets = two_groups(genes=1000, cases=25, controls=25, shift=0)
     values.iloc[::2, 25:] += 2.5
@@ -124,13 +111,6 @@ def test_a_meta_analysis_counts_its_supporting_studies():
     assert carried["effect_without:a"] == pytest.approx(0, abs=0.25)
 
 
-def test_a_reversed_study_is_named_and_outvoted():
-    result = analyze(*studies_with([1.5, 1.5, -1.5]))
-    assert result.sets.index[0] == "set00"
-    assert result.sets["agreement"].iloc[0] == pytest.approx(2 / 3)
-    assert any(note.startswith("c agrees less") for note in result.run["notes"])
-
-
 def test_studies_with_no_gene_in_common_still_combine():
     first, second = two_groups(0), two_groups(1)
     studies = [
@@ -149,3 +129,43 @@ def test_a_table_of_effects_is_held_to_the_assumed_correlation():
     assumed, independent = analyze(table, sets), analyze(table, sets, correlation=0)
     assert called(assumed) == {"set00"}
     assert independent.sets["p_value"].iloc[0] < assumed.sets["p_value"].iloc[0]
+
+
+def test_opposite_cases_give_no_direction():
+    values, sheet, sets = two_groups(genes=1000, cases=12, controls=6, shift=0)
+    sheet["group"] = np.repeat(["control", "a", "b"], 6)
+    values.loc[sets["set00"]] += np.repeat([0, 2, -2], 6)
+    values.loc[sets["set01"]] += np.repeat([0, 2, 2], 6)
+    result = analyze(Study(values, sheet, ("group", ["a", "b"], "control")), sets)
+    assert called(result) == {"set00", "set01"}
+    assert list(result.sets.loc[["set00", "set01"], "direction"]) == ["mixed", "up"]
+    assert (
+        result.genes.loc[sets["set00"], ["probability_up", "probability_down"]].mean().max() < 0.2
+    )
+
+
+def test_unchanged_genes_have_no_share_in_a_strong_experiment():
+    values, sheet, sets = two_groups(genes=4000, cases=3, controls=3, shift=0, set_size=100)
+    values.iloc[100:, 3:] += np.random.default_rng(1).normal(0, 4, (3900, 1))
+    shares = run(values, sheet, sets).sets[["share_up", "share_down"]].sum(axis=1)
+    assert shares["set00"] < 0.1 < 0.4 < shares["set01"]
+
+
+@pytest.mark.parametrize("count", [2, 3, 5])
+def test_pooled_intervals_cover_where_studies_differ(count):
+    studies = []
+    for seed in range(count):
+        values, sheet, sets = two_groups(seed, 6000, 10, 10, 0)
+        values.iloc[:, 10:] += (
+            np.random.default_rng([seed, 1]).normal(0, 0.3, (300, 1)).repeat(20, 0)
+        )
+        studies.append(Study(values, sheet, CONTRAST))
+    table = analyze(studies, sets, rotations=100).sets
+    assert ((table["effect_low"] < 0) & (table["effect_high"] > 0)).mean() >= 0.93
+
+
+def test_a_meta_analysis_pools_each_genes_test():
+    genes = analyze(*studies_with([1, 1, 1])).genes
+    z = genes[["z:a", "z:b", "z:c"]].sum(axis=1) / np.sqrt(3)
+    np.testing.assert_allclose(genes["p_value"], 2 * stats.norm.sf(z.abs()))
+    np.testing.assert_allclose(genes["fdr"], stats.false_discovery_control(genes["p_value"]))

@@ -26,7 +26,7 @@ def plain_panel(values, sheet, sets):
     aligned = prepare(Study(values, sheet, CONTRAST), sets, None, 1, 500).aligned
     fit = aligned.fits[0]
     source = Source(fit, aligned.positions[0], np.sqrt(fit.information), views(fit))
-    return panels([source], aligned.membership)[0]
+    return panels([source], aligned.membership, np.zeros(len(fit.genes), int))[0]
 
 
 @given(st.floats(1, 300), st.floats(0.1, 8))

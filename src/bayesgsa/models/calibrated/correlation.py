@@ -26,10 +26,12 @@ def residual_excess(panel: Panel) -> Floats:
     """Cumulants by alternatives and sets, for correlation beyond that of the background's genes."""
     noise = _noise_vectors(panel)
     members, sizes = panel.membership, panel.sizes
-    centred = noise - noise.mean(axis=0)
+    centred = noise.copy()
+    for kind in np.unique(panel.classes):
+        centred[panel.classes == kind] -= noise[panel.classes == kind].mean(axis=0)
     sums = members @ centred
     linear = np.vecdot(sums, sums) - members @ np.vecdot(centred, centred)
-    typical = noise.T @ noise / len(noise)
+    typical = noise[panel.core].T @ noise[panel.core] / panel.core.sum()
     quadratic = (
         _squared_correlations(noise, members)
         - members @ np.vecdot(noise, noise) ** 2

@@ -8,6 +8,7 @@ from bayesgsa.models.calibrated.testing import Tests
 
 # A set has a direction when this share of its genes' evidence points one way.
 _ONE_WAY_SHARE = 0.8
+_DIRECTION_P = 0.01
 _LEADING_Z = 1.5
 _MOST_LEADING = 50
 
@@ -27,11 +28,15 @@ def directions(tests: Tests, effect: Floats) -> Ints:
     evidence = np.array(
         [panel.membership @ np.maximum(panel.scores[[UP, DOWN]].T, 0) for panel in tests.panels]
     )
-    up, down = evidence[view, np.arange(len(view))].T
+    up, down = evidence[view % 2, np.arange(len(view))].T
     is_up = (alternative == UP) | ((alternative == MIXED) & (up > _ONE_WAY_SHARE * (up + down)))
     is_down = (alternative == DOWN) | (
         (alternative == MIXED) & (down > _ONE_WAY_SHARE * (up + down))
     )
+    if tests.panels[-1].joint:
+        # Several cases can change a set while their mean does not.
+        is_up &= tests.by_alternative[UP] <= _DIRECTION_P
+        is_down &= tests.by_alternative[DOWN] <= _DIRECTION_P
     return np.select([is_up & (effect > 0), is_down & (effect < 0)], [UP, DOWN], MIXED)
 
 

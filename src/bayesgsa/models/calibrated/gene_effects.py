@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse, special
 
-from bayesgsa.data.arrays import Floats
+from bayesgsa.data.arrays import Flags, Floats
 from bayesgsa.models.calibrated.panel import Source
 
 # The variances of changed genes' effects, in units of a typical gene's sampling variance.
@@ -15,6 +15,8 @@ _FITTED_GENES = 2000
 _ROUNDS = 60
 # Small effects and none look alike, so "unchanged" gets the benefit of the doubt.
 _UNCHANGED_PSEUDOCOUNT = 10
+# A change matters when it is this many residual standard deviations, and beyond the noise.
+_LEAST_EFFECT, _LEAST_Z = 0.5, 1.96
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class GenePosteriors:
     sd: Floats
     up: Floats
     down: Floats
+    matters: Flags
 
     def variance_within(self, membership: sparse.csr_array) -> Floats:
         """The expected variance of the effects among each set's genes."""
@@ -56,7 +59,7 @@ def gene_posteriors(sources: Sequence[Source], genes: int) -> GenePosteriors:
     total, z, information = np.zeros((3, genes))
     for source in sources:
         total[source.positions] += source.weights**2 * standardised(source)
-        z[source.positions] += source.weights * source.fit.z
+        z[source.positions] += source.weights * source.fit.mean_contrast.z
         information[source.positions] += source.weights**2
     estimate, z = total / information, z / np.sqrt(information)
 
@@ -76,7 +79,8 @@ def gene_posteriors(sources: Sequence[Source], genes: int) -> GenePosteriors:
     variance = kept * noise + estimate**2 * ((posterior * shrinkage**2).sum(axis=0) - kept**2)
     up = (posterior[1:] * special.ndtr(z * np.sqrt(shrinkage[1:]))).sum(axis=0)
     down = np.maximum(1 - posterior[0] - up, 0)
-    return GenePosteriors(kept * estimate, np.sqrt(np.maximum(variance, 0)), up, down)
+    matters = (np.abs(estimate) >= _LEAST_EFFECT) & (np.abs(z) >= _LEAST_Z)
+    return GenePosteriors(kept * estimate, np.sqrt(np.maximum(variance, 0)), up, down, matters)
 
 
 def _mixture_weights(likelihood: Floats) -> Floats:

@@ -27,8 +27,13 @@ def gene_null(panel: Panel) -> Floats:
 
 
 def _strata(panel: Panel) -> Ints:
-    """Genes are comparable when the same studies measured them and the view helps them alike."""
-    strata = _study_patterns(panel)
+    """Genes are comparable when the same studies measured them, they are as well studied, and the
+    view helps them alike. The collection plays no part, so no set depends on its company."""
+    patterns = _study_patterns(panel)
+    classed = patterns * (panel.classes.max() + 1) + panel.classes
+    # A pattern with a class too rare to draw from stays whole.
+    whole = np.isin(patterns, patterns[np.bincount(classed)[classed] < _LEAST_STRATUM // 2])
+    strata = np.unique(classed - whole * panel.classes, return_inverse=True)[1]
     if not panel.gain.any():
         return strata
     counts = np.bincount(strata)

@@ -30,8 +30,7 @@ def replication_columns(
     same_way = np.where(direction == UP, effects, -effects)
     agrees = np.where(direction == MIXED, _concordance(sources, membership), same_way) > 0
     sets = np.arange(len(direction))
-    by_view = [np.maximum(own.against_samples, own.against_genes) for own in alone]
-    p_values = np.array([1 / (1 / own[:, direction, sets]).mean(axis=0) for own in by_view])
+    p_values = np.array([own.by_alternative[direction, sets] for own in alone])
     # A study that moves a mixed set's genes the other way is no support for it.
     p_values[(direction == MIXED) & ~agrees & (measured.sum(axis=0) > 1)] = 1
     p_values[~measured] = np.nan
@@ -58,5 +57,5 @@ def _concordance(sources: Sequence[Source], membership: sparse.csr_array) -> Flo
     """Studies by sets: positive where a study moves the set's genes as the other studies do."""
     weighted = np.zeros((membership.shape[1], len(sources)))
     for at, source in enumerate(sources):
-        weighted[source.positions, at] = source.weights * source.fit.z
+        weighted[source.positions, at] = source.weights * source.fit.mean_contrast.z
     return (membership @ (weighted * (weighted.sum(axis=1, keepdims=True) - weighted))).T

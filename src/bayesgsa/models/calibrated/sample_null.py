@@ -8,7 +8,7 @@ from bayesgsa.data.arrays import Floats, Ints
 from bayesgsa.data.progress import track
 from bayesgsa.genes.parallel import batches, map_threads
 from bayesgsa.models.calibrated.panel import Panel
-from bayesgsa.models.calibrated.scores import DOWN, UP, with_mixed
+from bayesgsa.models.calibrated.scores import DOWN, UP, Scorer, with_mixed
 from bayesgsa.models.calibrated.tails import cumulants, power_sums
 
 _BATCH, _MOST_BATCH_CELLS = 40, 8_000_000
@@ -20,14 +20,15 @@ def sample_null(panel: Panel, rotations: int, seed: int) -> Floats:
     """The cumulants of the sets' sums, by alternatives and sets."""
     # Sums of scores less a typical one keep their digits in single precision.
     origin = panel.scorer(np.array([-1.0, 1.0])).mean(axis=0, keepdims=True)
-    draw_scores = _score_drawer(panel, origin)
+    scorer, panel = panel.scorer, panel.in_sets
+    draw_scores = _score_drawer(panel, scorer, origin)
 
     def work(batch: slice) -> Floats:
         scores = draw_scores(np.random.default_rng([seed, batch.start]), batch.stop - batch.start)
         sums = panel.membership @ scores
         return power_sums(with_mixed(sums.reshape(len(sums), -1, 2)))
 
-    tasks = batches(rotations, min(_BATCH, _MOST_BATCH_CELLS // len(panel.genes)))
+    tasks = batches(rotations, min(_BATCH, _MOST_BATCH_CELLS // max(len(panel.genes), 1)))
     moments = np.zeros((3, 3, len(panel.sizes)))
     for sums in track(map_threads(work, tasks), "Rotating the samples", len(tasks)):
         moments += sums / rotations
@@ -38,17 +39,19 @@ def sample_null(panel: Panel, rotations: int, seed: int) -> Floats:
     return null
 
 
-def _score_drawer(panel: Panel, origin: Floats) -> Callable[[np.random.Generator, int], Floats]:
+def _score_drawer(
+    panel: Panel, scorer: Scorer, origin: Floats
+) -> Callable[[np.random.Generator, int], Floats]:
     """A function that gives each gene's up and down scores, in turn, for so many rotations."""
     # One study's cosines lead straight to scores; several studies' are first pooled into a z.
     only = panel.parts[0].view if len(panel.parts) == 1 else None
-    z = _Z_GRID * panel.scorer.scale if only is None else only.z_table
+    z = _Z_GRID * scorer.scale if only is None else only.z_table
     # Up and down travel as one eight-byte number, so that one look-up fetches both.
-    table = (panel.scorer(z) - origin).astype(np.float32).view(np.complex64)[:, 0]
+    table = (scorer(z) - origin).astype(np.float32).view(np.complex64)[:, 0]
 
     def draw(rng: np.random.Generator, count: int) -> Floats:
         if only is None:
-            steps = _pooled_steps(panel, rng, count)
+            steps = _pooled_steps(panel, scorer, rng, count)
         else:
             steps = only.steps(panel.parts[0].vectors, only.rotations(rng, count))
         return table.take(steps, mode="clip").view(np.float32)
@@ -56,7 +59,7 @@ def _score_drawer(panel: Panel, origin: Floats) -> Callable[[np.random.Generator
     return draw
 
 
-def _pooled_steps(panel: Panel, rng: np.random.Generator, count: int) -> Ints:
+def _pooled_steps(panel: Panel, scorer: Scorer, rng: np.random.Generator, count: int) -> Ints:
     """Rotate each study on its own, and find each gene's pooled z on the grid."""
     steps = np.full((len(panel.genes), count), _Z_REACH * _Z_STEPS, np.float32)
     for part in panel.parts:
@@ -65,6 +68,6 @@ def _pooled_steps(panel: Panel, rng: np.random.Generator, count: int) -> Ints:
         else:
             own = part.view.steps(part.vectors, part.view.rotations(rng, count))
             z = part.view.z_table.take(own, mode="clip")
-        z *= (part.weights * (_Z_STEPS / panel.scorer.scale))[:, None]
+        z *= (part.weights * (_Z_STEPS / scorer.scale))[:, None]
         steps[part.rows] += z
     return steps.astype(np.int32)

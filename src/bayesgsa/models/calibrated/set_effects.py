@@ -17,11 +17,7 @@ class Estimate:
 
     effect: Floats
     variance: Floats
-    df: float
-
-    def p_value(self) -> Floats:
-        tail = special.stdtr(self.df, -np.abs(self.effect) / np.sqrt(self.variance))
-        return np.maximum(2 * tail, SMALLEST_P)
+    df: Floats | float
 
     def interval(self) -> dict[str, Floats]:
         """The 95% credible interval under a flat prior."""
@@ -54,19 +50,35 @@ def study_estimate(source: Source, membership: sparse.csr_array, correlation: fl
 
 
 def pool(estimates: list[Estimate]) -> Estimate:
-    """A random-effects mean (DerSimonian and Laird), so that disagreement widens the interval."""
+    """A random-effects mean, so that disagreement widens the interval.
+
+    The variance between studies is DerSimonian and Laird's. Few studies say little of it, so the
+    interval is Hartung and Knapp's, on K − 1 degrees of freedom, and never the narrower one.
+    """
     effects = np.array([estimate.effect for estimate in estimates])
     measured = np.isfinite(effects)
-    effects = np.nan_to_num(effects)
+    effects, studies = np.nan_to_num(effects), measured.sum(axis=0)
     variances = np.where(measured, [estimate.variance for estimate in estimates], np.inf)
 
-    def mean(weights: Floats) -> tuple[Floats, Floats]:
-        total = np.where(measured.any(axis=0), weights.sum(axis=0), np.nan)
-        return (weights * effects).sum(axis=0) / total, total
+    def fit(weights: Floats) -> tuple[Floats, Floats, Floats]:
+        total = np.where(studies > 0, weights.sum(axis=0), np.nan)
+        centre = (weights * effects).sum(axis=0) / total
+        return centre, total, (weights * (effects - centre) ** 2).sum(axis=0)
 
     weights = 1 / variances
-    centre, total = mean(weights)
-    surplus = (weights * (effects - centre) ** 2).sum(axis=0) - (measured.sum(axis=0) - 1)
-    between = np.nan_to_num(surplus / np.maximum(total - (weights**2).sum(axis=0) / total, 1e-6))
-    centre, total = mean(1 / (variances + np.maximum(between, 0) * (measured.sum(axis=0) > 1)))
-    return Estimate(centre, 1 / total, sum(estimate.df for estimate in estimates))
+    _, total, scatter = fit(weights)
+    reach = np.maximum(total - (weights**2).sum(axis=0) / total, 1e-6)
+    between = np.nan_to_num(np.maximum(scatter - (studies - 1), 0) / reach) * (studies > 1)
+    centre, total, scatter = fit(1 / (variances + between))
+    alone = np.array([estimate.df for estimate in estimates])[measured.argmax(axis=0)]
+    widening = np.maximum(scatter / np.maximum(studies - 1, 1), 1)
+    return Estimate(centre, widening / total, np.where(studies > 1, studies - 1, alone))
+
+
+def common_p_value(estimates: list[Estimate]) -> Floats:
+    """That the set's mean effect is zero in every study."""
+    weights = np.nan_to_num([1 / estimate.variance for estimate in estimates])
+    effects = np.nan_to_num([estimate.effect for estimate in estimates])
+    t = (weights * effects).sum(axis=0) / np.sqrt(weights.sum(axis=0))
+    tail = special.stdtr(sum(estimate.df for estimate in estimates), -np.abs(t))
+    return np.maximum(2 * tail, SMALLEST_P)

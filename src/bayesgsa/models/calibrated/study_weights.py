@@ -51,7 +51,7 @@ def _correlations(sources: list[Source], genes: int) -> tuple[Floats, Floats]:
     """Of the adjusted z over the genes that each pair shares, and the number of those genes."""
     z, measured = np.zeros((2, len(sources), genes))
     for at, source in enumerate(sources):
-        view = source.views[-1]
+        view = source.views[1]
         own = view.z(view.vectors)
         z[at, source.positions] = own - own.mean()
         measured[at, source.positions] = 1

@@ -12,6 +12,7 @@ from bayesgsa.models.calibrated.correlation import assumed_excess, residual_exce
 from bayesgsa.models.calibrated.gene_null import gene_null
 from bayesgsa.models.calibrated.panel import Panel, Source, panels
 from bayesgsa.models.calibrated.sample_null import sample_null
+from bayesgsa.models.calibrated.scores import MIXED
 from bayesgsa.models.calibrated.tails import upper_tail
 
 _ALTERNATIVE_WEIGHTS = np.array([0.5, 0.25, 0.25])
@@ -25,14 +26,16 @@ class Tests:
     against_samples: Floats
     against_genes: Floats
     without_leader: Floats
-    """The larger of the two p-values, once the set's leader is swapped for a typical gene."""
+    """The gene null's p-value, once the set's leader is swapped for a typical gene."""
     leaders: Ints
     """The set's most changed gene, among the panel's genes."""
 
     @cached_property
     def weights(self) -> Floats:
-        views = np.full(len(self.panels), 1 / len(self.panels))
-        return np.outer(views, _ALTERNATIVE_WEIGHTS)[..., None]
+        """Directions come from the mean contrast, and mixed change from all effects together."""
+        joint = np.array([[panel.joint] for panel in self.panels])
+        speaks = (joint == (np.arange(3) == MIXED)) | ~joint.any()
+        return (speaks / speaks.sum(axis=0) * _ALTERNATIVE_WEIGHTS)[..., None]
 
     @cached_property
     def best(self) -> tuple[Ints, Ints]:
@@ -40,6 +43,12 @@ class Tests:
         evidence = self.weights / self.against_genes
         strongest = evidence.reshape(-1, evidence.shape[2]).argmax(axis=0)
         return np.divmod(strongest, len(_ALTERNATIVE_WEIGHTS))
+
+    @cached_property
+    def by_alternative(self) -> Floats:
+        """Alternatives by sets: the harmonic mean over the views of the larger null's p-value."""
+        larger = np.maximum(self.against_samples, self.against_genes)
+        return self.weights.sum(axis=0) / (self.weights / larger).sum(axis=0)
 
     def harmonic(self, p_values: Floats) -> Floats:
         """One p-value a set: the weighted harmonic mean over views and alternatives."""
@@ -49,11 +58,12 @@ class Tests:
 def run_tests(
     sources: Sequence[Source],
     membership: sparse.csr_array,
+    classes: Ints,
     rotations: int,
     seed: int,
     correlation: float,
 ) -> Tests:
-    views = panels(sources, membership)
+    views = panels(sources, membership, classes)
     parts = [_test(panel, rotations, seed, correlation) for panel in views]
     return Tests(views, *(np.array(arrays) for arrays in zip(*parts, strict=True)))
 
@@ -68,8 +78,8 @@ def _test(
     leaders = _leaders(panel)
     typical = genes[0] / np.maximum(panel.sizes, 1)
     observed = np.array([sums, sums - np.take_along_axis(panel.scores, leaders, axis=1) + typical])
-    by_samples, by_genes = upper_tail(observed, samples), upper_tail(observed, genes)
-    return by_samples[0], by_genes[0], np.maximum(by_samples[1], by_genes[1]), leaders
+    by_genes, without_leader = upper_tail(observed, genes)
+    return upper_tail(sums, samples), by_genes, without_leader, leaders
 
 
 def _leaders(panel: Panel) -> Ints:

@@ -1,0 +1,1 @@
+"""The data that ships in the package, and its loaders."""
