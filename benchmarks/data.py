@@ -54,13 +54,17 @@ def members(name):
 
 
 @cache
+def folder_tables(folder):
+    """The whole matrix and sheet of a folder such as 'more_studies/bottomly'."""
+    matrix = pd.read_csv(DATA / folder / "expression.tsv.gz", sep="\t", converters={0: str})
+    sheet = pd.read_csv(DATA / folder / "samples.tsv", sep="\t", index_col=0, dtype=str)
+    return matrix.set_index(matrix.columns[0]), sheet
+
+
+@cache
 def tables(name):
     """A study's matrix, and the sample sheet of its two groups."""
-    folder = DATA / "studies" / name
-    expression = pd.read_csv(
-        folder / "expression.tsv.gz", sep="\t", index_col=0, keep_default_na=False, na_values=[""]
-    )
-    sheet = pd.read_csv(folder / "samples.tsv", sep="\t", index_col=0, dtype=str)
+    expression, sheet = folder_tables(f"studies/{name}")
     sheet = sheet[sheet["group"].isin(STUDIES[name][:2])]
     return expression[sheet.index], sheet
 

@@ -1,4 +1,6 @@
-"""The share of runs with any call at an FDR of 0.1, where every call is false."""
+"""The share of runs with any call at an FDR of 0.1, where every call is false; and the share
+of other statements that are wrong.
+"""
 
 import re
 import sys
@@ -9,7 +11,9 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+import bayesgsa
 from benchmarks import data, null_runs, scenarios
+from benchmarks import false_statements as wrong
 from benchmarks.harness import called, command_line, in_parallel, markdown
 
 COLLECTIONS = {"Hallmark": "hallmark", "KEGG": "kegg", "GO": "go_bp.enrichr"}
@@ -17,6 +21,7 @@ SINGLE, COMBINED = tuple(data.STUDIES), tuple(data.COMBINED)
 PAIRED = tuple(name for name, (*_, block) in data.STUDIES.items() if block)
 UNPAIRED = tuple(name for name in SINGLE if name not in (*PAIRED, "endothelial"))
 COUNTS = ("airway", *data.COMBINED["sex"])
+CELL_TYPES = ("CM", "Endo", "Fib")
 LARGE = ("p53", "leukemia", "lung_boston", "lung_michigan", "prostate_8", *data.COMBINED["sex"])
 
 
@@ -29,37 +34,65 @@ def _decoy(name, rng, collection):
     return _real(name), scenarios.decoy(data.gene_sets(collection), rng)
 
 
-def _dominant(name, rng, collection):
-    return scenarios.one_dominant_gene(name, collection, rng).study(), data.collection(collection)
+def _dominant(name, rng, collection, **shifts):
+    arms = scenarios.one_dominant_gene(name, collection, rng, **shifts)
+    return arms.study(), data.collection(collection)
 
 
-def _on_real_sets(make, name, rng, collection):
-    return make(name, rng), data.collection(collection)
+def _lone_set(name, rng, collection):
+    sets = scenarios.measured_sets((name,), collection)[1]
+    genes = sets[rng.choice(list(sets))]
+    shift = pd.Series(rng.choice([-5.0, 5.0]), index=[rng.choice(genes)])
+    return scenarios.Arms.shuffled(name, rng).shifted(shift).study(), {"lone": genes}
 
 
 def _widespread(name, rng):
     return scenarios.widespread_change(name, rng).study()
 
 
+def _has_a_call(make, name, rng, collection):
+    try:
+        studies, sets = make(name, rng, collection)
+    except bayesgsa.InputError as refusal:
+        if "are copies" not in str(refusal):
+            raise
+        return False
+    return len(called(studies, sets, seed=rng.integers(1000))) > 0
+
+
+def _on_real_sets(make, name, rng, collection):
+    return make(name, rng), data.collection(collection)
+
+
+def _calls(make, **keywords):
+    return partial(_has_a_call, partial(make, **keywords))
+
+
 def _null(make):
-    return partial(_on_real_sets, make)
+    return partial(_has_a_call, partial(_on_real_sets, make))
 
 
-# Each situation's maker, its studies, and whether it runs on every collection.
+# Each situation's measure of one run, its studies, and whether it runs on every collection.
 SITUATIONS = {
     "Shuffled labels, one study": (_null(null_runs.shuffled), SINGLE, True),
     "Shuffled labels, combined": (_null(null_runs.shuffled), COMBINED, True),
-    "Decoy sets, one study": (_decoy, SINGLE, True),
-    "Decoy sets, combined": (_decoy, COMBINED, True),
-    "One dominant gene": (_dominant, SINGLE, True),
+    "Decoy sets, one study": (_calls(_decoy), SINGLE, True),
+    "Decoy sets, combined": (_calls(_decoy), COMBINED, True),
+    "One dominant gene": (_calls(_dominant), SINGLE, True),
+    "One gene, behind three stronger": (_calls(_dominant, shift=3.0, stronger=3), SINGLE, True),
+    "A lone set with one changed gene": (_calls(_lone_set), SINGLE, True),
     "Widespread change": (_null(_widespread), SINGLE, True),
     "5 against 30, twice the noise": (_null(null_runs.noisier_small_group), LARGE, True),
     "3 against 3": (_null(null_runs.three_against_three), SINGLE, True),
+    "Brighter cases": (_null(null_runs.brighter_cases), SINGLE, True),
+    "A globin gene in the cases' TPM": (_null(null_runs.globin_in_cases), COUNTS, True),
     "Table of effects": (_null(null_runs.effect_tables), SINGLE, True),
     "Ranked list": (_null(null_runs.ranked_list), SINGLE, True),
     "Tables, combined": (_null(null_runs.effect_tables), COMBINED, False),
     "Tables with a matrix": (_null(null_runs.tables_and_matrices), COMBINED, False),
     "Counts": (_null(null_runs.shuffled), COUNTS, False),
+    "Counts of unequal depth": (_null(null_runs.unequal_depth), CELL_TYPES, False),
+    "Copied samples": (_null(null_runs.copied_samples), SINGLE, False),
     "Pairs": (_null(null_runs.shuffled), PAIRED, False),
     "Partly paired": (_null(null_runs.partly_paired), PAIRED, False),
     "Between subjects": (_null(null_runs.between_subjects), PAIRED, False),
@@ -69,14 +102,21 @@ SITUATIONS = {
     "Several groups": (_null(null_runs.several_groups), UNPAIRED, False),
     "Log ratios": (_null(null_runs.log_ratios), UNPAIRED, False),
     "Missing values": (_null(null_runs.missing_values), SINGLE, False),
+    "A false gene, at unequal depth": (wrong.false_gene, CELL_TYPES, False),
+    "A direction, from opposite cases": (wrong.false_direction, UNPAIRED, False),
+    "Calls lost among the 20 best sets alone": (wrong.calls_lost, SINGLE, True),
+    "Changed share of unchanged genes": (wrong.unchanged_share, SINGLE, False),
+    **{
+        f"Pooled intervals missed, {k} studies": (partial(wrong.intervals_missed, k), LARGE, False)
+        for k in (2, 3, 5)
+    },
 }
 
 
-def has_a_call(situation, collection, run, seed):
-    make, names, _ = SITUATIONS[situation]
+def one_run(situation, collection, run, seed):
+    measure, names, _ = SITUATIONS[situation]
     rng = np.random.default_rng([seed, run, *situation.encode(), *collection.encode()])
-    studies, sets = make(names[run % len(names)], rng, COLLECTIONS[collection])
-    return len(called(studies, sets, seed=run)) > 0
+    return measure(names[run % len(names)], rng, COLLECTIONS[collection])
 
 
 def main():
@@ -87,7 +127,7 @@ def main():
             cell = f"{situation}, {collection}"
             if re.search(options.only, cell):
                 tasks = [(situation, collection, run, options.seed) for run in range(options.runs)]
-                rate = np.mean(in_parallel(has_a_call, tasks, cell))
+                rate = np.nanmean(in_parallel(one_run, tasks, cell))
                 rates.setdefault(situation, {})[collection] = f"{rate:.1%}"
                 print(f"  {rate:.1%}", file=sys.stderr)
     print(markdown(pd.DataFrame(rates).T.fillna("").rename_axis("Situation")))

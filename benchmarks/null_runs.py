@@ -5,7 +5,7 @@ import pandas as pd
 
 import bayesgsa
 from benchmarks import data
-from benchmarks.scenarios import CONTRAST, Arms, log_values, shuffled_sheet
+from benchmarks.scenarios import CONTRAST, Arms, log_values, shuffled_cases, shuffled_sheet
 
 
 def shuffled(name, rng):
@@ -68,6 +68,37 @@ def missing_values(name, rng):
     """A fifth of the values are lost at random."""
     arms = Arms.shuffled(name, rng)
     return Arms(arms.values.mask(rng.random(arms.values.shape) < 0.2), arms.cases).study()
+
+
+def brighter_cases(name, rng):
+    arms = Arms.shuffled(name, rng)
+    return Arms(arms.values + 0.3 * arms.cases, arms.cases).study()
+
+
+def globin_in_cases(name, rng):
+    """Abundances per million, where one gene takes 30% of each case."""
+    counts, cases = data.tables(name)[0].astype(float), shuffled_cases(name, rng)
+    counts.loc["HBB"] = counts.sum() * np.where(cases[counts.columns], 0.3 / 0.7, 1e-5)
+    sheet = pd.DataFrame({"group": np.where(cases, "case", "control")}, cases.index)
+    return bayesgsa.Study(1e6 * counts / counts.sum(), sheet, CONTRAST)
+
+
+def copied_samples(name, rng):
+    """Six samples, each three times."""
+    arms = Arms.shuffled(name, rng, (3, 3))
+    copies = [arms.values.add_suffix(f"_{copy}") for copy in "abc"]
+    values = pd.concat(copies, axis=1)
+    return Arms(values, pd.Series(np.tile(arms.cases, 3), values.columns)).study()
+
+
+def unequal_depth(cell_type, rng):
+    """Pseudobulk counts under random labels, with the cases thinned to a fifth."""
+    counts, sheet = data.folder_tables("more_studies/heart_pseudobulk")
+    counts = counts[rng.permutation(sheet.index[sheet["cell_type"] == cell_type])]
+    cases = np.arange(counts.shape[1]) < rng.integers(6, 17)
+    counts = counts.mask(np.tile(cases, (len(counts), 1)), rng.binomial(counts.astype(int), 0.2))
+    sheet = pd.DataFrame({"group": np.where(cases, "case", "control")}, counts.columns)
+    return bayesgsa.Study(counts, sheet, CONTRAST)
 
 
 def as_table(study):

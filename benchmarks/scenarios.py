@@ -156,12 +156,15 @@ def measured_sets(names, collection):
     return genes, {name: members for name, members in sets.items() if 10 <= len(members) <= 500}
 
 
-def one_dominant_gene(name, collection, rng):
-    """Shuffled labels, with one of the 20 most annotated genes shifted by 5 standard deviations."""
-    sets = measured_sets((name,), collection)[1]
+def one_dominant_gene(name, collection, rng, shift=5.0, stronger=0):
+    """Shuffled labels, with one of the 20 most annotated genes shifted by so many standard
+    deviations, and some `stronger` genes, which are in no set, by twice that."""
+    genes, sets = measured_sets((name,), collection)
     listed = pd.Series([gene for members in sets.values() for gene in members]).value_counts()
-    shift = pd.Series(rng.choice([-5.0, 5.0]), index=[rng.choice(listed.index[:20])])
-    return Arms.shuffled(name, rng).shifted(shift)
+    shifts = {rng.choice(listed.index[:20]): rng.choice([-shift, shift])}
+    unlisted = sorted(set(genes) - set(listed.index))
+    shifts |= dict.fromkeys(rng.choice(unlisted, stronger, replace=False), 2 * shift)
+    return Arms.shuffled(name, rng).shifted(pd.Series(shifts))
 
 
 def widespread_change(name, rng):
