@@ -6,7 +6,7 @@ from tests.helpers import CONTRAST, two_groups
 
 
 def arrays_of(expression, sheet, sets, **keywords):
-    study = bayesgsa.Study(expression, sheet, CONTRAST, scale="log", **keywords)
+    study = bayesgsa.Study(expression, sheet, CONTRAST, scale="log", normalize=False, **keywords)
     return bayesgsa.analyze(study, sets, method="maxmean", permutations=10).findings.arrays
 
 
