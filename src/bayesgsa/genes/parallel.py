@@ -10,18 +10,14 @@ from functools import cache, lru_cache
 from typing import TypeVar
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
+
+from bayesgsa.genes.blas import BLAS
 
 Item = TypeVar("Item")
 Output = TypeVar("Output")
 
 _MOST_DEFAULT_THREADS = 8
 _threads: ContextVar[int | None] = ContextVar("threads", default=None)
-
-
-@cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
 
 
 @cache
@@ -35,10 +31,7 @@ def _keep_freed_memory() -> None:
 
 def thread_count() -> int:
     """The caller's choice; otherwise BLAS's, which follows OMP_NUM_THREADS and CPU affinity."""
-    return _threads.get() or min(
-        _MOST_DEFAULT_THREADS,
-        max((pool["num_threads"] for pool in _blas().info()), default=os.cpu_count() or 1),
-    )
+    return _threads.get() or min(_MOST_DEFAULT_THREADS, BLAS.usual_threads())
 
 
 @contextmanager
@@ -47,7 +40,7 @@ def using_threads(count: int | None = None) -> Iterator[None]:
     _keep_freed_memory()
     token = _threads.set(count or thread_count())
     try:
-        with _blas().limit(limits=1):
+        with BLAS.on_one_thread():
             yield
     finally:
         _threads.reset(token)
