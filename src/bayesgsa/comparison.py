@@ -18,19 +18,24 @@ from bayesgsa.classic.controls import with_controls
 from bayesgsa.collection import Collection, load_collection
 from bayesgsa.data.errors import InputError, examples
 from bayesgsa.data.findings import study_column
-from bayesgsa.data.methods import USUAL_FDR, Method, Option
+from bayesgsa.data.methods import AS_GIVEN, USUAL_FDR, Method, Option
 from bayesgsa.genes.align import Aligned
 from bayesgsa.genes.fdr import benjamini_hochberg
 from bayesgsa.genes.parallel import using_threads
 from bayesgsa.io.files import read_file, suffix_of
-from bayesgsa.io.folder import check_destination, writing_folder
+from bayesgsa.io.folder import (
+    COMPARISON_FILES,
+    COMPARISON_RECORD,
+    check_destination,
+    writing_folder,
+)
 from bayesgsa.io.saved_result import FORMAT_VERSION, write_json
 from bayesgsa.io.saved_table import write_table
 from bayesgsa.methods import COMMON_OPTIONS, DEFAULT_METHOD, find_method, resolve_options
+from bayesgsa.report.drivers import LOOSEST_FDR
 from bayesgsa.result import Result
 from bayesgsa.study import Study
 
-_FILES = ("sets.tsv", "methods.tsv", "agreement.tsv", "comparison.json")
 _ONE_STUDY = (DEFAULT_METHOD, "bgsa", "gsea", "maxmean", "mean-z", "mean-abs-z", "lme")
 _SEVERAL_STUDIES = (DEFAULT_METHOD, "joint", "mape-g", "mape-p", "mape-i")
 _CONTROLS = 10
@@ -43,7 +48,7 @@ _OWN_OPTIONS = (
 
 def check_folder(out: Path, overwrite: bool) -> None:
     """Refuse early a folder that a comparison could not be saved in."""
-    check_destination(out, overwrite, _FILES)
+    check_destination(out, overwrite, COMPARISON_FILES)
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,13 +70,14 @@ class Comparison:
 
     def save(self, out: str | Path, overwrite: bool = False) -> None:
         """Write the tables in the folder `out`, and each method's whole result in a subfolder."""
+        fdr = self.run["options"]["fdr"]
         with writing_folder(out, overwrite) as staging:
             for name in ("sets", "methods", "agreement", "genes"):
                 if (table := getattr(self, name)) is not None:
                     write_table(table, staging / f"{name}.tsv")
-            write_json({"format_version": FORMAT_VERSION, **self.run}, staging / "comparison.json")
+            write_json({"format_version": FORMAT_VERSION, **self.run}, staging / COMPARISON_RECORD)
             for name, result in self.results.items():
-                result.write_files(staging / name)
+                result.write_files(staging / name, fdr if 0 < fdr <= LOOSEST_FDR else USUAL_FDR)
 
     def __repr__(self) -> str:
         tables = [
@@ -116,15 +122,22 @@ def compare(
             f"None of the methods {examples((m.name for m in chosen), 20)} has the option "
             f"{examples(unused)}. Leave it out, or add its method to --methods."
         )
-    settings, *_ = [resolve_options(method, _share(method, options)) for method in (own, *chosen)]
+    settings = resolve_options(own, _share(own, options))
+    values = {m.name: m.values_under(resolve_options(m, _share(m, options))) for m in chosen}
 
-    job = prepare(studies, gene_sets, species, settings["min_size"], settings["max_size"])
+    sizes = settings["min_size"], settings["max_size"]
+    usual = prepare(studies, gene_sets, species, *sizes)
     positive = None if positive_genes is None else _gene_list(positive_genes)
-    job = _add_controls(job, positive, settings)
-    say(job.notes)
-    notes = list(job.notes)
+    collection = _with_controls(usual, positive, settings)
+    jobs = {
+        kind: prepare(studies, collection, species, *sizes, kind)
+        for kind in dict.fromkeys([*values.values(), *[AS_GIVEN] * sam_fisher])
+    }
+    notes = _notes_by_method({name: jobs[kind].notes for name, kind in values.items()})
+    say(notes)
     results = {}
     for method in chosen:
+        job = jobs[values[method.name]]
         try:
             results[method.name] = run_method(job, method.name, _share(method, options))
             added = results[method.name].run["notes"][len(job.notes) :]
@@ -153,7 +166,7 @@ def compare(
         calls=calls,
         methods=agreement.by_method(sets, calls),
         agreement=agreement.by_pair(sets, calls),
-        genes=_gene_table(job.aligned, settings) if sam_fisher else None,
+        genes=_gene_table(jobs[AS_GIVEN].aligned, settings) if sam_fisher else None,
         results=results,
         run=run,
     )
@@ -175,7 +188,8 @@ def sam_fisher(
     settings = resolve_options(Method("sam_fisher", "", (PERMUTATIONS,)), given)
     listed = studies if isinstance(studies, list | tuple) else [studies]
     genes = [gene for study in listed if isinstance(study, Study) for gene in study.fit.genes]
-    return _gene_table(prepare(studies, {"all": genes}, None, 1, sys.maxsize).aligned, settings)
+    job = prepare(studies, {"all": genes}, None, 1, sys.maxsize, AS_GIVEN)
+    return _gene_table(job.aligned, settings)
 
 
 def _gene_table(aligned: Aligned, settings: dict[str, Any]) -> pd.DataFrame:
@@ -195,6 +209,15 @@ def _gene_table(aligned: Aligned, settings: dict[str, Any]) -> pd.DataFrame:
     }
     table = pd.DataFrame(combined | own, index=pd.Index(aligned.genes, name="gene"))
     return table.sort_values("p_value", kind="stable")
+
+
+def _notes_by_method(notes: dict[str, tuple[str, ...]]) -> list[str]:
+    """Each note once, after the methods' names unless it holds for them all."""
+    said = []
+    for note in dict.fromkeys(note for own in notes.values() for note in own):
+        names = [name for name, own in notes.items() if note in own]
+        said.append(note if len(names) == len(notes) else f"{', '.join(names)}: {note}")
+    return said
 
 
 def _named(methods: str | Sequence[str]) -> list[Method]:
@@ -222,18 +245,18 @@ def _gene_list(source: str | os.PathLike[str] | Iterable[str]) -> Collection:
     return replace(load_collection({"positive": file.lines()}), inputs=[file.source])
 
 
-def _add_controls(job: Job, positive: Collection | None, settings: dict[str, Any]) -> Job:
+def _with_controls(job: Job, positive: Collection | None, settings: dict[str, Any]) -> Collection:
     if positive is None and settings["controls"] is None:
         if settings["control_size"] is not None:
             raise InputError("--control-size needs --controls or --positive-genes. Add one.")
-        return job
-    aligned, note = with_controls(
+        return job.collection
+    sets, note = with_controls(
         job.aligned,
-        job.collection.sets.genes,
+        job.collection.sets,
         None if positive is None else positive.sets.genes,
         settings["controls"] or _CONTROLS,
         settings["control_size"],
         (settings["min_size"], settings["max_size"]),
         settings["seed"],
     )
-    return replace(job, aligned=aligned, notes=(*job.notes, note))
+    return replace(job.collection, sets=sets, notes=(*job.collection.notes, note))

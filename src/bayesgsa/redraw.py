@@ -5,15 +5,14 @@ from pathlib import Path
 
 from bayesgsa.data.errors import choose
 from bayesgsa.data.progress import track
+from bayesgsa.io.exports import write_enrichment_map, write_workbook
 from bayesgsa.io.folder import ENRICHMENT_MAP, FIGURES, WORKBOOK, check_destination, writing_folder
 from bayesgsa.report.page import write_page
-from bayesgsa.result import Result, load
+from bayesgsa.report.summary import enrichment_table, workbook_sheets
+from bayesgsa.result import load
 
 _FIGURE_FORMATS = ("png", "svg", "pdf")
-_EXPORTS = {
-    "xlsx": (WORKBOOK, Result.to_excel),
-    "enrichment-map": (ENRICHMENT_MAP, Result.to_enrichment_map),
-}
+_EXPORTS = {"xlsx": WORKBOOK, "enrichment-map": ENRICHMENT_MAP}
 
 
 def redraw(
@@ -21,10 +20,10 @@ def redraw(
 ) -> list[str]:
     """Write beside the result, and return the names of the files.
 
-    The page is always replaced. A figure or a workbook may have been edited, so needs `overwrite`.
+    The page is replaced unasked, and a figure or an export with `overwrite`; none if it was edited.
     """
     formats = [choose(name, _FIGURE_FORMATS, "figure format") for name in formats]
-    writers = dict(_EXPORTS[choose(name, _EXPORTS, "export")] for name in exports)
+    files = dict.fromkeys(_EXPORTS[choose(name, _EXPORTS, "export")] for name in exports)
     result = load(folder)
     figures = {}
     if formats:
@@ -33,12 +32,15 @@ def redraw(
 
         figures = gallery(result, fdr)
     pictures = {stem: [f"{FIGURES}/{stem}.{ending}" for ending in formats] for stem in figures}
-    extras = [*writers, *(name for names in pictures.values() for name in names)]
+    extras = [*files, *(name for names in pictures.values() for name in names)]
+    check_destination(folder, True, ["report.html", *extras])
     check_destination(folder, overwrite, extras)
     with writing_folder(folder, overwrite=True) as staging:
         write_page(result.findings, staging / "report.html", fdr)
-        for name, write in writers.items():
-            write(result, staging / name)
+        if WORKBOOK in files:
+            write_workbook(workbook_sheets(result.findings, fdr), staging / WORKBOOK)
+        if ENRICHMENT_MAP in files:
+            write_enrichment_map(enrichment_table(result.findings), staging / ENRICHMENT_MAP)
         for stem in track(figures, "Drawing figures", len(figures)):
             (staging / FIGURES).mkdir(exist_ok=True)
             figure = figures[stem]()

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bayesgsa.data.findings import Findings
+from bayesgsa.data.methods import USUAL_FDR
 from bayesgsa.io.exports import write_enrichment_map, write_workbook
 from bayesgsa.io.folder import writing_file, writing_folder
 from bayesgsa.io.saved_result import read_findings, write_findings
@@ -46,19 +47,21 @@ class Result:
         with writing_folder(out, overwrite) as staging:
             self.write_files(staging)
 
-    def write_files(self, folder: Path) -> None:
+    def write_files(self, folder: Path, fdr: float = USUAL_FDR) -> None:
         """Write the files of `save` in a staging folder, or a subfolder of one."""
         from bayesgsa.report.page import write_page  # Jinja is slow to load.
 
         folder.mkdir(parents=True, exist_ok=True)
         findings = replace(self.findings, run=saved_in(self.run, folder))
         write_findings(findings, folder)
-        write_page(findings, folder / "report.html")
+        write_page(findings, folder / "report.html", fdr)
 
-    def to_excel(self, path: str | Path, overwrite: bool = False) -> None:
-        """Write an xlsx workbook with the sheets `sets`, `genes` and `about`."""
+    def to_excel(
+        self, path: str | Path, overwrite: bool = False, *, fdr: float = USUAL_FDR
+    ) -> None:
+        """Write an xlsx workbook with the sheets `sets`, `genes` and `about`, which cites `fdr`."""
         with writing_file(path, overwrite) as staged:
-            write_workbook(summary.workbook_sheets(self.findings), staged)
+            write_workbook(summary.workbook_sheets(self.findings, fdr), staged)
 
     def to_enrichment_map(self, path: str | Path, overwrite: bool = False) -> None:
         """Write the sets in the generic format of Cytoscape's EnrichmentMap."""

@@ -1,10 +1,12 @@
 import shlex
+import shutil
 
 import pandas as pd
 import pytest
 
 import bayesgsa
 from bayesgsa import simulate
+from bayesgsa.demo import run_demo
 from tests.helpers import run_cli
 
 
@@ -38,6 +40,14 @@ def test_the_printed_commands_run_and_repeat_the_demo(demo):
 def test_the_demo_does_not_replace_itself_unasked(demo):
     again = run_cli("demo", "--out", demo[0])
     assert again.returncode == 2 and "--overwrite" in again.stderr
+
+
+def test_the_demo_never_replaces_a_users_data(demo, tmp_path):
+    shutil.copytree(demo[0], tmp_path, dirs_exist_ok=True)
+    (tmp_path / "inputs" / "counts.csv").write_text("mine")
+    with pytest.raises(bayesgsa.InputError, match=r"inputs/counts\.csv"):
+        run_demo(tmp_path, overwrite=True)
+    assert (tmp_path / "inputs" / "counts.csv").read_text() == "mine"
 
 
 def test_simulate_writes_the_same_data_as_the_function(tmp_path):

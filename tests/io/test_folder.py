@@ -1,11 +1,13 @@
 import errno
+import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 
 from bayesgsa import InputError
-from bayesgsa.io.folder import check_destination, writing_folder
+from bayesgsa.io.folder import check_destination, writing_file, writing_folder
 
 OLD = {"run.json": "old", "sets.tsv": "old", "a/run.json": "old", "a/sets.tsv": "old"}
 NEW = {"run.json": "new", "sets.tsv": "new", "b/run.json": "new"}
@@ -21,7 +23,7 @@ def write(folder, files, overwrite=False, then=None):
 
 
 def contents(folder):
-    files = [file for file in folder.rglob("*") if file.is_file() and file.name != ".bayesgsa"]
+    files = [file for file in folder.rglob("*") if file.is_file() and not file.name.startswith(".")]
     return {file.relative_to(folder).as_posix(): file.read_text() for file in files}
 
 
@@ -58,9 +60,75 @@ def test_figures_of_the_earlier_result_go_with_it_unless_they_were_edited(tmp_pa
     write(tmp_path, OLD)
     write(tmp_path, {"figures/a.svg": "old", "results.xlsx": "old"})
     (tmp_path / "results.xlsx").write_text("mine")
-    os.utime(tmp_path / "results.xlsx", (1, 1))
     write(tmp_path, NEW, overwrite=True)
     assert contents(tmp_path) == NEW | {"results.xlsx": "mine"}
+
+
+def edit(path):
+    """The same size and time, so that only the content tells."""
+    before = path.stat()
+    path.write_text("own")
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+@pytest.mark.parametrize(
+    "name", ["sets.tsv", "report.html", "results.xlsx", "figures/a.svg", "inputs/counts.csv"]
+)
+def test_an_edited_file_is_named_and_kept(tmp_path, name):
+    write(tmp_path, OLD | {name: "old"})
+    edit(tmp_path / name)
+    for overwrite in (False, True):
+        with pytest.raises(InputError, match=f"'{name}'.*Move or delete"):
+            write(tmp_path, NEW | {name: "new"}, overwrite)
+    assert contents(tmp_path) == OLD | {name: "own"}
+    (tmp_path / name).unlink()
+    write(tmp_path, NEW | {name: "new"}, overwrite=True)
+    assert contents(tmp_path) == NEW | {name: "new"}
+
+
+def test_a_copy_with_other_times_is_still_ours(tmp_path):
+    write(tmp_path / "first", OLD)
+    shutil.copytree(tmp_path / "first", tmp_path / "copy", copy_function=shutil.copyfile)
+    write(tmp_path / "copy", NEW, overwrite=True)
+    assert contents(tmp_path / "copy") == NEW
+
+
+def test_the_first_releases_ledger_of_times_is_honoured(tmp_path):
+    write(tmp_path, OLD)
+    times = {name: (tmp_path / name).stat().st_mtime_ns for name in OLD}
+    (tmp_path / ".bayesgsa").write_text(json.dumps(times | {"sets.tsv": 1}))
+    with pytest.raises(InputError, match=r"holds 'sets\.tsv', which"):
+        write(tmp_path, NEW, overwrite=True)
+    (tmp_path / ".bayesgsa").write_text(json.dumps(times))
+    write(tmp_path, NEW, overwrite=True)
+    assert contents(tmp_path) == NEW
+
+
+def test_a_result_in_a_subfolder_is_redrawn_alone_and_replaced_with_the_rest(tmp_path):
+    write(tmp_path, OLD | {"a/report.html": "old"})
+    write(tmp_path / "a", {"report.html": "redrawn", "figures/a.svg": "drawn"}, overwrite=True)
+    write(tmp_path / "apart", {"run.json": "apart"})
+    write(tmp_path, NEW, overwrite=True)
+    assert contents(tmp_path) == NEW | {"apart/run.json": "apart"}
+    assert not (tmp_path / "a").exists()
+
+
+@pytest.mark.parametrize("first_in_a_folder", [False, True])
+def test_a_single_file_is_replaced_unless_it_was_edited(tmp_path, first_in_a_folder):
+    def export(text):
+        with writing_file(tmp_path / "results.xlsx", overwrite=True) as staged:
+            staged.write_text(text)
+
+    if first_in_a_folder:
+        write(tmp_path, {"results.xlsx": "old"})
+    export("one")
+    export("two")
+    write(tmp_path, NEW, overwrite=True)
+    assert contents(tmp_path) == NEW | {"results.xlsx": "two"}
+    edit(tmp_path / "results.xlsx")
+    with pytest.raises(InputError, match="edited"):
+        export("three")
+    assert contents(tmp_path) == NEW | {"results.xlsx": "own"}
 
 
 @pytest.mark.parametrize("name", ["sets.tsv", "run.json"])

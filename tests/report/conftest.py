@@ -8,7 +8,7 @@ from tests.helpers import CONTRAST, two_groups
 def one_study():
     expression, sheet, sets = two_groups()
     sets["set00_again"] = sets["set00"][2:] + sets["set05"][:2]
-    return bayesgsa.analyze(bayesgsa.Study(expression, sheet, CONTRAST), sets)
+    return bayesgsa.analyze(bayesgsa.Study(expression, sheet, CONTRAST, normalize=False), sets)
 
 
 @pytest.fixture(scope="session")

@@ -154,6 +154,31 @@ def test_other_designs_have_a_page(show, design):
     expect(page.locator("#samples path")).to_have_count(0 if design == "effects" else 12)
 
 
+@pytest.mark.parametrize("shift", [0, 3])
+@pytest.mark.parametrize("recorded", [True, False])
+def test_a_ranked_lists_page_says_nothing_of_its_single_genes(show, shift, recorded):
+    expression, _, sets = two_groups(shift=shift)
+    result = bayesgsa.analyze(bayesgsa.Study.from_effects(expression.iloc[:, -1] - 8), sets)
+    if not recorded:  # As in format 1.
+        del result.run["studies"][0]["is_ranking"]
+    text = show(result).inner_text("body")
+    assert "A ranked list does not say which single genes changed" in text
+    assert "Taken one by one" not in text
+    assert "Did single genes change?" not in text
+
+
+def test_a_gene_with_no_fold_change_has_a_place_in_its_set(show):
+    expression, sheet, sets = two_groups(shift=3)
+    expression = 2**expression
+    expression.iloc[0] = [0] * 11 + [0.1]
+    result = bayesgsa.analyze(bayesgsa.Study(expression, sheet, CONTRAST), sets, method="gsea")
+    assert np.isnan(result.genes["log_fold_change"].iloc[0])
+    page = show(result)
+    page.click("#top .link")
+    expect(page.locator("#detail")).to_contain_text("G0000")
+    assert "NaN" not in page.inner_text("body")
+
+
 def test_awkward_names_stay_text(show, awkward, awkward_names):
     page = show(awkward)
     assert set(awkward_names) <= set(listed(page))

@@ -12,6 +12,7 @@ import pytest
 import bayesgsa
 from bayesgsa import InputError, plots
 from bayesgsa.methods import METHODS
+from bayesgsa.redraw import redraw
 from tests.helpers import run_cli
 
 
@@ -134,6 +135,16 @@ def test_the_report_command_redraws_and_exports(one_study, tmp_path):
     assert run_cli("report", tmp_path, "--fdr", "0.01").returncode == 0
     assert "at FDR 0.01" in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert_same(bayesgsa.load(tmp_path), one_study)
+
+
+@pytest.mark.parametrize("name", ["report.html", "results.xlsx", "figures/findings.svg"])
+def test_a_redraw_stops_at_an_edited_file(by_method, tmp_path, name):
+    by_method("lme").save(tmp_path)
+    redraw(tmp_path, 0.001, ["svg"], ["xlsx"], False)
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(InputError, match=name):
+        redraw(tmp_path, 0.001, ["svg"], ["xlsx"], True)
+    assert (tmp_path / name).read_text() == "mine"
 
 
 def test_a_write_that_the_system_cuts_short_leaves_the_earlier_result(one_study, meta, tmp_path):

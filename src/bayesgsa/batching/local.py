@@ -1,6 +1,9 @@
 """Run contrasts on this machine's cores."""
 
+import os
 import signal
+import threading
+import time
 import warnings
 from collections.abc import Generator, Sequence
 from concurrent.futures import BrokenExecutor
@@ -11,6 +14,8 @@ from joblib import Parallel, cpu_count, delayed
 from bayesgsa.batching.work import Analysis, Outcome, Task, run_contrast
 from bayesgsa.data.errors import InputError
 
+_WATCH_SECONDS = 0.2
+
 
 def run_locally(
     cores: int | None, analysis: Analysis, tasks: Sequence[Task]
@@ -20,9 +25,8 @@ def run_locally(
         min(cores or cpu_count(), len(tasks)),
         return_as="generator_unordered",
         batch_size=1,
-        # Ctrl-C reaches every process, and only this one should answer it.
-        initializer=signal.signal,
-        initargs=(signal.SIGINT, signal.SIG_IGN),
+        initializer=_start_worker,
+        initargs=(os.getpid(),),
     )
     try:
         with warnings.catch_warnings():
@@ -40,3 +44,17 @@ def run_locally(
             "Could not pass the inputs to the worker processes, most often for lack of temporary "
             "space. Set JOBLIB_TEMP_FOLDER to a folder with room, or use --threads 1."
         ) from error
+
+
+def _start_worker(parent: int) -> None:
+    # Ctrl-C reaches every process, and only the parent should answer it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":
+        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    """A parent that is killed cannot stop its workers, but the system then gives them another."""
+    while os.getppid() == parent:
+        time.sleep(_WATCH_SECONDS)
+    os._exit(1)

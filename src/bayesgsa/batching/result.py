@@ -11,14 +11,12 @@ from bayesgsa.data.arrays import Floats
 from bayesgsa.data.errors import counted
 from bayesgsa.data.methods import USUAL_FDR
 from bayesgsa.genes.fdr import bayesian_fdr, benjamini_hochberg
-from bayesgsa.io.folder import RECORD, writing_folder
+from bayesgsa.io.folder import BATCH_SUMMARY, RECORD, writing_folder
 from bayesgsa.io.saved_result import FORMAT_VERSION, write_json
 from bayesgsa.io.saved_table import write_table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-BATCH_FILES = (RECORD, "sets.tsv", "summary.tsv", "overview.png")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -47,7 +45,7 @@ class Batch:
         """Write both tables, the record and the heat map in `out`, whole or not at all."""
         with writing_folder(out, overwrite) as staging:
             write_table(self.sets.swaplevel(), staging / "sets.tsv")
-            write_table(self.summary, staging / "summary.tsv")
+            write_table(self.summary, staging / BATCH_SUMMARY)
             record = {"format_version": FORMAT_VERSION, "kind": "batch", **self.run}
             write_json(record, staging / RECORD)
             self.overview().savefig(staging / "overview.png", dpi=130)

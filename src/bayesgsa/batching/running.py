@@ -15,14 +15,14 @@ from bayesgsa.analysis import say
 from bayesgsa.batching.checkpoints import Checkpoints
 from bayesgsa.batching.cluster import connected, run_on_cluster
 from bayesgsa.batching.local import run_locally
-from bayesgsa.batching.result import BATCH_FILES, Batch, gather
+from bayesgsa.batching.result import Batch, gather
 from bayesgsa.batching.table import SHARED_KEYWORDS, read_contrasts
 from bayesgsa.batching.tasks import waves
 from bayesgsa.batching.work import Analysis, Outcome, Task, decode
 from bayesgsa.collection import load_collection
 from bayesgsa.data.errors import InputError, counted
 from bayesgsa.data.progress import track
-from bayesgsa.io.folder import check_destination
+from bayesgsa.io.folder import BATCH_FILES, check_destination
 from bayesgsa.methods import DEFAULT_METHOD, find_method, resolve_options
 
 _MOST_MESSAGES = 20

@@ -1,6 +1,5 @@
 """Output folders: files appear together or not at all, and a user's own are never replaced."""
 
-import json
 import os
 import tempfile
 from collections.abc import Collection, Iterator
@@ -8,12 +7,17 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from bayesgsa.data.errors import InputError, examples
+from bayesgsa.io.ledger import Stamp, has_stamp, read_ledger, stamp_of, write_ledger
 
-RECORD = "run.json"
+RECORD, COMPARISON_RECORD, BATCH_SUMMARY = "run.json", "comparison.json", "summary.tsv"
 RESULT_FILES = (RECORD, "sets.tsv", "genes.tsv", "arrays.npz", "report.html")
+BATCH_FILES = (RECORD, "sets.tsv", BATCH_SUMMARY, "overview.png")
+COMPARISON_FILES = (COMPARISON_RECORD, "sets.tsv", "methods.tsv", "agreement.tsv")
 FIGURES, WORKBOOK, ENRICHMENT_MAP = "figures", "results.xlsx", "enrichment_map.txt"
-# What we wrote in a folder and when, which tells our files from the user's.
-_LEDGER = ".bayesgsa"
+CHECKPOINTS, CHECKPOINT_SUFFIX = ".bayesgsa-finished", ".json.gz"
+_OUTPUTS = {*RESULT_FILES, *BATCH_FILES, *COMPARISON_FILES, FIGURES, WORKBOOK, ENRICHMENT_MAP}
+# Files that were written one by one are listed apart, because they belong to no result's folder.
+_LEDGER, _FILE_LEDGER = ".bayesgsa", ".bayesgsa.files"
 
 
 def check_destination(
@@ -47,9 +51,8 @@ def writing_folder(path: str | Path, overwrite: bool) -> Iterator[Path]:
             file.relative_to(staging).as_posix() for file in staging.rglob("*") if file.is_file()
         }
         displaced = _displaced(folder, names, overwrite)
-        ledger = {name: time for name, time in _listed(folder).items() if name not in displaced}
-        ledger |= {name: (staging / name).stat().st_mtime_ns for name in sorted(names)}
-        (staging / _LEDGER).write_text(json.dumps(ledger, indent=0), encoding="utf-8")
+        kept = {k: v for k, v in read_ledger(folder / _LEDGER).items() if k not in displaced}
+        write_ledger(kept | {n: stamp_of(staging / n) for n in sorted(names)}, staging / _LEDGER)
         if folder.exists():
             _exchange(folder, staging, displaced, names)
         else:
@@ -59,7 +62,10 @@ def writing_folder(path: str | Path, overwrite: bool) -> Iterator[Path]:
 
 @contextmanager
 def writing_file(path: str | Path, overwrite: bool) -> Iterator[Path]:
-    """Yield a place to write one file, which moves to `path` if all goes well."""
+    """Yield a place to write one file, which moves to `path` if all goes well.
+
+    The caller names this very file, so `overwrite` spares only one of ours that has been edited.
+    """
     file = Path(path).expanduser()
     if os.path.lexists(file) and not overwrite:
         raise InputError(f"{file} exists. Replace it with overwrite=True, or use another name.")
@@ -67,8 +73,15 @@ def writing_file(path: str | Path, overwrite: bool) -> Iterator[Path]:
         _explaining_failure(file.parent),
         tempfile.TemporaryDirectory(prefix=".bayesgsa-", dir=file.parent) as scratch,
     ):
-        yield Path(scratch, file.name)
-        Path(scratch, file.name).replace(file)
+        staged, ledger = Path(scratch, file.name), read_ledger(file.with_name(_FILE_LEDGER))
+        stamps = _listed(file.parent).get(file.name, [])
+        stamps += [ledger[file.name]] if file.name in ledger else []
+        if stamps and file.exists() and not any(has_stamp(file, stamp) for stamp in stamps):
+            raise _refusal(file.parent, [file.name])
+        yield staged
+        write_ledger(ledger | {file.name: stamp_of(staged)}, staged.with_name(_FILE_LEDGER))
+        for name in (file.name, _FILE_LEDGER):
+            staged.with_name(name).replace(file.with_name(name))
 
 
 @contextmanager
@@ -87,56 +100,56 @@ def _nearest_existing(folder: Path) -> Path:
 
 
 def _displaced(folder: Path, names: set[str], overwrite: bool) -> set[str]:
-    """The earlier files that the new ones replace. Raises if any may not be replaced."""
+    """The earlier files that give way to the new ones. Raises if any may not."""
     listed = _listed(folder)
-    ours = listed.keys() | (set(RESULT_FILES) if _holds_result(folder) else set())
     wanted = set(names)
-    # A new result replaces all of an earlier one, such as a batch's dropped contrasts.
-    if any(Path(name).name == RECORD for name in names):
-        wanted |= {name for name in ours if Path(name).name in RESULT_FILES}
-    # What was drawn from the earlier result goes with it, unless the user has edited it since.
-    if RECORD in names:
-        drawn = (
-            name for name in listed if Path(name).parts[0] in (FIGURES, WORKBOOK, ENRICHMENT_MAP)
-        )
-        wanted |= {name for name in drawn if _modified_at(folder / name) == listed[name]}
-    present = {name for name in wanted if os.path.lexists(folder / name)}
-    if theirs := sorted(name for name in present if name not in ours or (folder / name).is_dir()):
-        raise InputError(
-            f"{folder} holds {examples(theirs)}, which bayesgsa did not write and will not "
-            "replace. Use another folder for the output."
-        )
-    if present and not overwrite:
+    # A new result takes the place of all of an earlier one, of whatever kind, but not of inputs.
+    if any(Path(name).name in (RECORD, COMPARISON_RECORD) for name in names):
+        wanted |= set(filter(_is_output, listed))
+    ours = {
+        name
+        for name in wanted & listed.keys()
+        if any(has_stamp(folder / name, stamp) for stamp in listed[name])
+    }
+    if theirs := sorted(name for name in names - ours if os.path.lexists(folder / name)):
+        raise _refusal(folder, theirs)
+    if ours and not overwrite:
         raise InputError(
             f"{folder} holds earlier output. Replace it with --overwrite (overwrite=True in "
             "Python), or use another folder."
         )
-    return present
+    hidden = [(folder / name).with_name(_LEDGER) for name in ours if Path(name).name == RECORD]
+    if BATCH_SUMMARY in ours - names:
+        hidden += folder.glob(f"{CHECKPOINTS}/*{CHECKPOINT_SUFFIX}")
+    return ours | {path.relative_to(folder).as_posix() for path in hidden}
 
 
-def _listed(folder: Path) -> dict[str, int]:
-    ledger = _json_or_none(folder / _LEDGER)
-    return {
-        name: time
-        for name, time in (ledger.items() if isinstance(ledger, dict) else ())
-        if Path(name).parts and not Path(name).anchor and ".." not in Path(name).parts
-    }
+def _refusal(folder: Path, names: list[str]) -> InputError:
+    return InputError(
+        f"{folder} holds {examples(names, 20)}, which bayesgsa did not write or which may have "
+        "been edited since, so it will not replace them. Move or delete them, or write elsewhere."
+    )
 
 
-def _modified_at(path: Path) -> int | None:
-    return path.stat().st_mtime_ns if path.is_file() else None
+def _is_output(name: str) -> bool:
+    return not _OUTPUTS.isdisjoint(Path(name).parts)
 
 
-def _holds_result(folder: Path) -> bool:
-    record = _json_or_none(folder / RECORD)
-    return isinstance(record, dict) and {"format_version", "package_version"} <= record.keys()
-
-
-def _json_or_none(path: Path) -> object:
-    try:
-        return json.loads(path.read_bytes())
-    except (OSError, ValueError):
-        return None
+def _listed(folder: Path) -> dict[str, list[Stamp]]:
+    """What we wrote under each name. A result in a subfolder may have been redrawn on its own."""
+    own, place = read_ledger(folder / _LEDGER), folder.resolve()
+    entries = list(own.items())
+    for name, stamp in read_ledger(place.parent / _LEDGER).items():
+        if name.startswith(f"{place.name}/"):
+            entries.append((name.partition("/")[2], stamp))
+    for inner in (name.removesuffix(RECORD) for name in own if name.endswith(f"/{RECORD}")):
+        entries += [
+            (inner + n, stamp) for n, stamp in read_ledger(folder / inner / _LEDGER).items()
+        ]
+    listed: dict[str, list[Stamp]] = {}
+    for name, stamp in entries:
+        listed.setdefault(name, []).append(stamp)
+    return listed
 
 
 def _exchange(folder: Path, staging: Path, old: set[str], new: set[str]) -> None:

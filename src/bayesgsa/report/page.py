@@ -42,6 +42,7 @@ def write_page(findings: Findings, path: Path, fdr: float = USUAL_FDR) -> None:
         competitive=run["method"] != "lme",
         studies=_study_facts(findings, fdr),
         has_samples=any(study["components"] for study in data["studies"]),
+        has_gene_tests=any(study["pValues"] for study in data["studies"]),
         many_genes=_MANY_GENES,
         pca_genes=views.PCA_GENES,
         notes=run["notes"],
@@ -59,15 +60,15 @@ def _verbatim(*names: str) -> Markup:
 
 
 def _study_facts(findings: Findings, fdr: float) -> list[dict[str, Any]]:
-    gene_fdr = views.by_study(findings, "fdr")
-    matched = gene_fdr.iloc[np.flatnonzero(np.bincount(findings.arrays["members"]))].count()
-    changed = (gene_fdr <= fdr).sum()
+    in_a_set = np.flatnonzero(np.bincount(findings.arrays["members"]))
+    matched = views.by_study(findings, "z").iloc[in_a_set].count()
+    changed = (views.gene_tests(findings, "fdr") <= fdr).sum()
     return [
         study
         | {
             "size": words.sample_words(study),
             "matched": matched[study["name"]],
-            "changed": changed[study["name"]],
+            "changed": changed.get(study["name"]),
         }
         for study in findings.run["studies"]
     ]

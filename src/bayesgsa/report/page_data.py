@@ -21,7 +21,7 @@ _COLUMNS = {
     "nes": ("NES", "effect", "Normalised enrichment score"),
     "score": ("Score", "number", "The method's own statistic"),
     "probability": ("Probability", "probability", "Posterior probability that the set is active"),
-    "p_value": ("p\u2011value", "small", "Not adjusted for the number of sets"),
+    "p_value": ("p\u2011value", "small", "The evidence from which the FDR is made"),
     "size": ("Genes", "count", "The set's genes that were measured"),
     "share_up": ("Genes up", "share", "Estimated share of the set's genes that are up"),
     "share_down": ("Genes down", "share", "Estimated share of the set's genes that are down"),
@@ -158,13 +158,16 @@ def _studies(findings: Findings) -> list[dict[str, Any]]:
         }
         for view in views.sample_views(findings, "pca")
     }
-    p_values = views.by_study(findings, "p_value")
+    p_values = {
+        name: views.p_value_counts(column).tolist()
+        for name, column in views.gene_tests(findings, "p_value").items()
+    }
     return [
         {
             "name": study["name"],
             "samples": study.get("samples"),
             "components": components.get(study["name"]),
-            "pValues": views.p_value_counts(p_values[study["name"]]).tolist(),
+            "pValues": p_values.get(study["name"]),
         }
         for study in findings.run["studies"]
     ]

@@ -31,10 +31,7 @@ _REFERENCES = {
 _GSA = "Sets were scored by the restandardised {} statistic (Efron and Tibshirani 2007)"
 _MAPE = "Studies were combined by {} (Shen and Tseng 2010)"
 _METHODS = {
-    "calibrated": "Sets were scored under models of mixed, upward and downward change, after "
-    "Shahbaba et al. 2011 and Chen et al. 2013. A set had to stand out against two nulls (Efron "
-    "and Tibshirani 2007): {sample_null}, and comparable genes. Sets were tested both as "
-    "fitted and with any hidden sample-level factors taken out",
+    "calibrated": "Each set was given a frequentist test for upward, downward and mixed change",
     "bgsa": "Sets were assessed by Bayesian gene set analysis (Shahbaba et al. 2011)",
     "joint": "Sets were assessed by the joint Bayesian model of expression and set membership "
     "(Chen et al. 2013)",
@@ -48,9 +45,10 @@ _METHODS = {
     "mape-p": _MAPE.format("MAPE_P"),
     "mape-i": _MAPE.format("MAPE_I"),
 }
-_SCALES = {
-    "counts": "Counts were converted to log2 counts per million with TMM library sizes (Robinson "
-    "and Oshlack 2010)",
+# Format 1 records only the scale, whose steps were then these.
+_FORMAT_1_SCALES = {
+    "counts": "Genes with few reads were left out, and counts were converted to log2 counts per "
+    "million with TMM library sizes (Robinson and Oshlack 2010)",
     "linear": "Values were put on a log2 scale",
 }
 
@@ -64,7 +62,10 @@ def methods_paragraph(findings: Findings, fdr: float) -> tuple[str, list[str]]:
     settings = ", ".join(f"{name} = {options[name]}" for name in changed)
     settings += ", and otherwise " * bool(changed) + "default settings"
     rate = "Bayesian " * ("p_value" not in findings.sets) + "false discovery rate"
-    rate += " (Benjamini and Hochberg 1995)" * (run["method"] == "calibrated")
+    rate += " (Benjamini and Hochberg 1995)" * (
+        "p_value" in findings.sets and "nes" not in findings.sets
+    )
+    rate += " within each direction" * ("one_sided_p_value" in findings.sets)
     sentences = [
         f"Gene sets were analysed with bayesgsa {run['package_version']} (method "
         f"{run['method']}; {settings})",
@@ -72,7 +73,8 @@ def methods_paragraph(findings: Findings, fdr: float) -> tuple[str, list[str]]:
         *_preparation(run),
         f"We tested the {counted(len(findings.sets), 'set')}{_sources(run)} that had {sizes} "
         "measured genes",
-        _METHODS[run["method"]].format(sample_null=_sample_null(studies)),
+        _METHODS[run["method"]],
+        *(_two_nulls(run) if run["method"] == "calibrated" else _details(run)),
         *_sampler(run["model"].get("diagnostics")),
         f"Sets were reported at a {rate} of at most {fdr:g}, and grouped by the genes that "
         "drive them",
@@ -96,17 +98,27 @@ def _comparisons(studies: list[dict[str, Any]]) -> str:
 
 def _preparation(run: dict[str, Any]) -> list[str]:
     studies = run["studies"]
-    sentences = []
-    for scale, sentence in _SCALES.items():
-        if names := [study["name"] for study in studies if study["options"].get("scale") == scale]:
-            where = f" in the {'study' if len(names) == 1 else 'studies'} {listed(names)}"
-            sentences.append(sentence + where * (len(names) < len(studies)))
-    if run["method"] == "calibrated" and any("samples" in study for study in studies):
-        sentences.append(
+    matrices = [study for study in studies if "samples" in study]
+    alike: dict[str, list[dict[str, Any]]] = {}
+    for study in matrices:
+        words = study.get("normalisation", _FORMAT_1_SCALES.get(study["options"]["scale"]))
+        alike.setdefault(words or "The values were used as given", []).append(study)
+    sentences = [_for(some, studies, words.removesuffix(".")) for words, some in alike.items()]
+    if run["method"] == "calibrated" and matrices:
+        fitted = (
             "Each gene was fitted by a linear model, with its variance moderated as in limma "
             "(Ritchie et al. 2015)"
         )
+        sentences.append(_for(matrices, studies, fitted))
     return sentences
+
+
+def _for(some: list[dict[str, Any]], studies: list[dict[str, Any]], text: str) -> str:
+    """Limit each sentence of the text to some of the studies, unless they are all."""
+    if len(some) == len(studies):
+        return text
+    names = listed([study["name"] for study in some])
+    return ". ".join(f"In {names}, {part[0].lower()}{part[1:]}" for part in text.split(". "))
 
 
 def _sources(run: dict[str, Any]) -> str:
@@ -114,13 +126,43 @@ def _sources(run: dict[str, Any]) -> str:
     return f" of {listed(names)}" if names and len(names) == len(run["gene_sets"]) else ""
 
 
-def _sample_null(studies: list[dict[str, Any]]) -> str:
-    with_samples = ["samples" in study for study in studies]
-    kinds = ["random rotations of the samples (Langsrud 2005)"] * any(with_samples)
-    kinds += ["a null of correlated genes for the effects that lack samples"] * (
-        not all(with_samples)
+def _two_nulls(run: dict[str, Any]) -> list[str]:
+    studies, options = run["studies"], run["options"]
+    background = run["model"].get("background", "comparable genes")
+    rotated = (
+        f"The null of no change came from {options['rotations']:,} random rotations of the samples "
+        "(Langsrud 2005), both as fitted and with any hidden sample-level factors taken out"
     )
-    return " with ".join(kinds)
+    assumed = (
+        "There were no samples to resample, so the genes of a set were assumed to have a "
+        f"correlation of {options['correlation']:g}"
+    )
+    kinds = {
+        rotated: [study for study in studies if "samples" in study],
+        assumed: [study for study in studies if "samples" not in study],
+    }
+    return [
+        f"A set had to stand out both against no change and against {background}",
+        *(_for(some, studies, words) for words, some in kinds.items() if some),
+    ]
+
+
+def _details(run: dict[str, Any]) -> list[str]:
+    """What a reader of the cited paper could not know."""
+    options, metric = run["options"], run["model"].get("metric")
+    sentences = []
+    if isinstance(options.get("nu"), int | float):
+        sentences.append(f"The prior's degrees of freedom, ν, were held at {options['nu']:g}")
+    if options.get("feedback") is False:
+        sentences.append("Unlike in that paper, set membership did not inform the genes' statuses")
+    if metric not in (None, "preranked"):
+        sentences.append(f"Genes were ranked by {metric}")
+    if "permutations" in options:
+        what = "genes" if metric == "preranked" else "samples"
+        sentences.append(
+            f"P-values came from {options['permutations']:,} permutations of the {what}"
+        )
+    return sentences
 
 
 def _sampler(diagnostics: dict[str, Any] | None) -> list[str]:

@@ -32,10 +32,11 @@ def as_html(findings: Findings) -> str:
     return f"{opening}<p>{'<br>'.join(map(html.escape, lines))}</p>{rows}</div>"
 
 
-def workbook_sheets(findings: Findings) -> dict[str, pd.DataFrame]:
-    paragraph, references = methods_paragraph(findings, USUAL_FDR)
+def workbook_sheets(findings: Findings, fdr: float) -> dict[str, pd.DataFrame]:
+    paragraph, references = methods_paragraph(findings, fdr)
     about = [("Comparison", words.comparison(findings)), ("Up means", words.up_means(findings))]
-    about += [("Caution", caution) for caution in words.cautions(findings, USUAL_FDR)]
+    about += [("Findings", words.verdict(findings, fdr))]
+    about += [("Caution", caution) for caution in words.cautions(findings, fdr)]
     about += [("Decision", note) for note in findings.run["notes"]]
     about += [("Methods", paragraph), *(("Reference", reference) for reference in references)]
     notes = pd.DataFrame(about, columns=["item", "text"]).set_index("item")

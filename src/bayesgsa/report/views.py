@@ -78,6 +78,19 @@ def by_study(findings: Findings, column: str) -> pd.DataFrame:
     return findings.genes[columns].set_axis(names, axis=1)
 
 
+def gene_tests(findings: Findings, column: str) -> pd.DataFrame:
+    """`by_study`, less any ranked list: its z follows from ranks, and tests no gene."""
+    run = findings.run
+    # Format 1 says so only in a note, which starts with the study's name if there are several.
+    notes = [note for note in run["notes"] if "normal scores of the ranks" in note]
+
+    def is_ranking(study: dict[str, Any]) -> bool:
+        start = f"{study['name']}: " * (len(run["studies"]) > 1)
+        return study.get("is_ranking", any(note.startswith(start) for note in notes))
+
+    return by_study(findings, column).loc[:, [not is_ranking(study) for study in run["studies"]]]
+
+
 def finding_groups(findings: Findings, fdr: float) -> list[list[int]]:
     """The rows of the findings, group by group, each with its representative first."""
     if not (isinstance(fdr, Real) and 0 < fdr <= LOOSEST_FDR):

@@ -53,7 +53,7 @@ def verdict(findings: Findings, fdr: float) -> str:
 def sample_words(study: dict[str, Any]) -> str:
     """A study's size, such as '17 WT and 33 MUT samples'."""
     if "samples" not in study:
-        return "a table of gene effects"
+        return "a ranked list of genes" if study.get("is_ranking") else "a table of gene effects"
     unit = "block" if study["blocking"] == "between" else "sample"
     if len(study["groups"]) < 2:
         return counted(study["samples"], unit)

@@ -125,7 +125,7 @@ function samplerRow({ name, rhat, ess, mcse, chains }) {
 }
 
 byId("samples")?.append(...data.studies.filter((study) => study.components).map(componentsChart));
-byId("p-values").append(...data.studies.map(pValuesChart));
+byId("p-values")?.append(...data.studies.filter((study) => study.pValues).map(pValuesChart));
 byId("sampler")?.tBodies[0].append(...data.parameters.map(samplerRow));
 
 for (const button of document.querySelectorAll("[data-copies]")) {

@@ -52,7 +52,9 @@ def samples(result: Drawable, names: bool = False) -> Figure:
 @styled
 def gene_p_values(result: Drawable) -> Figure:
     """Each study's histogram of gene p-values. Changed genes make a peak on the left."""
-    p_values = views.by_study(result.findings, "p_value")
+    p_values = views.gene_tests(result.findings, "p_value")
+    if p_values.empty:
+        raise InputError("A ranked list has no gene p-values to draw.")
     figure, grid = panels(p_values.shape[1])
     for axes, (study, values) in zip(grid, p_values.items(), strict=True):
         draw_p_values(axes, values, study if len(grid) > 1 else "")

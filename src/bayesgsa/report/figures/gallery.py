@@ -19,7 +19,7 @@ def gallery(result: Drawable, fdr: float) -> dict[str, Callable[[], Figure]]:
     has_samples = bool(views.sample_views(found, "pca"))
     several = len(found.run["studies"]) > 1
     overall = {
-        checks.gene_p_values: True,
+        checks.gene_p_values: not views.gene_tests(found, "p_value").empty,
         checks.samples: has_samples,
         checks.null_probabilities: "probability" in found.sets,
         checks.set_variances: "tau2_density" in found.arrays,
