@@ -1,4 +1,6 @@
-"""Each extension of BGSA against the base model, on data simulated for that extension."""
+"""BGSA on p53 and on shuffled labels, and each extension against the base model."""
+
+import argparse
 
 import numpy as np
 import pandas as pd
@@ -7,8 +9,15 @@ from scipy import stats
 import bayesgsa
 from benchmarks import data
 from benchmarks.harness import markdown
+from benchmarks.null_runs import shuffled
 
-REPLICATES = 30
+REPLICATES, SHUFFLES = 30, 200
+SHUFFLED = (
+    ("p53", "c2.2005"),
+    ("p53", "hallmark"),
+    ("lung_michigan", "kegg"),
+    ("sex_pickrell", "hallmark"),
+)
 SETS, SIZE, ACTIVE = 40, 20, 6
 QUICK = {"chains": 2, "draws": 400, "warmup": 150, "max_draws": 400}
 
@@ -35,7 +44,7 @@ def simulated(rng, effects, each):
 
 
 def study_of(values, sheet, case="case0"):
-    return bayesgsa.Study(values, sheet, ("group", case, "control"), scale="log")
+    return bayesgsa.Study(values, sheet, ("group", case, "control"), scale="log", normalize=False)
 
 
 def bgsa(study, sets, **options):
@@ -120,15 +129,42 @@ def bystander_counts(table):
     }
 
 
-def published_p53():
-    """The paper's input: the unlogged values, and the 2005 collection."""
+def published_p53(**keywords):
+    """The paper's files: the unlogged values, and the 2005 collection."""
     folder = data.DATA / "studies" / "p53"
     files = folder / "P53_collapsed_symbols.gct", folder / "P53.cls"
-    study = bayesgsa.Study(*files, ("group", "WT", "MUT"), scale="log")
+    study = bayesgsa.Study(*files, ("group", "WT", "MUT"), **keywords)
     return study, data.DATA / "gene_sets" / "c2.2005.gmt"
 
 
-def main():
+def p53():
+    """The top of the table, with no option, and with the paper's stated prior."""
+    inputs = published_p53()
+    found, stated = bgsa(*inputs).head(13), bgsa(*inputs, nu="prior")
+    table = found[["size", "tau2"]].assign(
+        null=1 - found["probability"], null_under_prior=1 - stated["probability"]
+    )
+    print(markdown(table), end="\n\n")
+
+
+def shuffles():
+    """The share of runs on shuffled labels that select any set, all of them falsely."""
+    rows = {}
+    for name, collection in SHUFFLED:
+        runs = []
+        for seed in range(SHUFFLES):
+            table = bgsa(shuffled(name, np.random.default_rng(seed)), data.collection(collection))
+            runs.append([(table["probability"] >= 0.9).sum(), (table["fdr"] <= 0.1).sum()])
+        selected, called = np.transpose(runs)
+        rows[f"{name}, {collection}"] = {
+            "any P(v=0) <= 0.1": np.mean(selected > 0),
+            "any fdr <= 0.1": np.mean(called > 0),
+            "median calls, where any": np.median(called[called > 0]) if called.any() else 0,
+        }
+    print(markdown(pd.DataFrame(rows).T.rename_axis("shuffled")), end="\n\n")
+
+
+def extensions():
     rows = {}
     for extension in (classes, gene_scales, pairs, collections):
         base, extended = np.array([extension(seed) for seed in range(REPLICATES)]).T
@@ -144,8 +180,14 @@ def main():
         for name, runs in zip(("ignore", "additive"), tables, strict=True)
     }
     print(markdown(pd.DataFrame(counts).T.rename_axis("overlap")), end="\n\n")
-    table = bgsa(*published_p53(), min_size=1).head(13)
-    print(markdown(table.assign(null=1 - table["probability"])[["size", "tau2", "null"]]))
+
+
+def main():
+    parts = {part.__name__: part for part in (p53, shuffles, extensions)}
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.bgsa", description=__doc__)
+    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
+    for name in parser.parse_args().parts:
+        parts[name]()
 
 
 if __name__ == "__main__":

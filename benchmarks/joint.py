@@ -30,6 +30,7 @@ def as_studies(simulated):
             block=one.block,
             scale=one.scale,
             name=one.name,
+            normalize=False,
         )
         for one in simulated
     ]

@@ -16,6 +16,11 @@ def test_an_option_that_methods_share_has_one_type():
     assert len(kinds) == len(dict(kinds))
 
 
+@pytest.mark.parametrize(("given", "nu"), [(None, 15), (7, 7), ("7.5", 7.5), ("Prior", "prior")])
+def test_nu_is_a_number_or_a_word(given, nu):
+    assert resolve_options(find_method("bgsa"), {"nu": given})["nu"] == nu
+
+
 @pytest.mark.parametrize(
     ("method", "options", "message"),
     [
@@ -25,6 +30,8 @@ def test_an_option_that_methods_share_has_one_type():
         ("calibrated", {"rotations": 1e3}, "whole number"),
         ("calibrated", {"correlation": float("nan")}, "must be a number"),
         ("bgsa", {"lambda_prior": 3}, "2 values"),
+        ("bgsa", {"nu": "free"}, "a number of at least 1 up to 100, or 'prior'"),
+        ("bgsa", {"nu": "0"}, "at least 1"),
         ("bgsa", {"standardize": "no"}, "True or False"),
     ],
 )

@@ -47,7 +47,7 @@ def report(run, page):
 
 @cache
 def _studies():
-    return [data.study(name) for name in data.COMBINED["lung"]]
+    return [data.study(name, normalize=False) for name in data.COMBINED["lung"]]
 
 
 def _variants(method, seed):

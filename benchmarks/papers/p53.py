@@ -3,7 +3,7 @@
 import pandas as pd
 
 import bayesgsa
-from benchmarks.data import DATA
+from benchmarks.bgsa import published_p53
 from benchmarks.papers.runner import OPTIONS
 
 METHODS = ("bgsa", "maxmean", "gsea", "calibrated")
@@ -38,7 +38,7 @@ def report(run, page):
         "Printed E(τ²)": PRINTED["tau2"],
         "E(τ²)": bgsa["tau2"].round(2),
         "Printed P(v=0)": PRINTED["null_probability"],
-        "P(v=0)": (1 - bgsa["probability"]).round(2),
+        "P(v=0)": (1 - bgsa["probability"]).round(3),
     }
     for method, sets in found.items():
         cells = [f"{rank} ({fdr:.2g})" for rank, fdr in enumerate(sets["fdr"], 1)]
@@ -51,18 +51,8 @@ def report(run, page):
 def _sets(method, seed):
     """The paper's methods get the values as published, and all 522 sets."""
     as_published = method != "calibrated"
-    folder = DATA / "studies" / "p53"
-    study = bayesgsa.Study(
-        folder / "P53_collapsed_symbols.gct",
-        folder / "P53.cls",
-        ("group", "WT", "MUT"),
-        scale="log" if as_published else "auto",
-    )
+    study, collection = published_p53(normalize=not as_published)
     options = OPTIONS.get(method, {}) | ({"min_size": 1, "max_size": 5000} if as_published else {})
-    if method == "maxmean":
-        # With 1,000, the smallest p-value is too large for an FDR of 0.1 among 522 sets.
-        options["permutations"] = 10_000
-    collection = DATA / "gene_sets" / "c2.2005.gmt"
     return bayesgsa.analyze(study, collection, method=method, seed=seed, **options).sets
 
 

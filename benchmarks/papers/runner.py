@@ -101,7 +101,9 @@ class Run:
 
 def studies_of(simulation):
     return [
-        bayesgsa.Study(s.expression, s.samples, simulate.CONTRAST, scale=s.scale, name=s.name)
+        bayesgsa.Study(
+            s.expression, s.samples, simulate.CONTRAST, scale=s.scale, name=s.name, normalize=False
+        )
         for s in simulation.studies
     ]
 

@@ -1,6 +1,7 @@
 """The main job: studies and gene sets in, a result out."""
 
 import logging
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,15 +10,17 @@ from bayesgsa import __version__
 from bayesgsa.collection import Collection, load_collection
 from bayesgsa.data.errors import InputError, examples
 from bayesgsa.data.limits import check_limit
+from bayesgsa.data.methods import Unlogged
 from bayesgsa.genes.align import Aligned, align
 from bayesgsa.genes.fit import Fit
 from bayesgsa.genes.parallel import using_threads
 from bayesgsa.genes.shared_samples import require_separate_samples
 from bayesgsa.io.downloads import check_species
+from bayesgsa.method_values import as_taken, label_with_fits
 from bayesgsa.methods import DEFAULT_METHOD, find_method, method_function, resolve_options
 from bayesgsa.result import Result
 from bayesgsa.study import Study
-from bayesgsa.tables import describe_fit, label_findings
+from bayesgsa.tables import describe_fit
 
 log = logging.getLogger("bayesgsa")
 
@@ -43,8 +46,7 @@ def analyze(
     Raises:
         InputError: With the cause and the fix, for a mistake in the input.
     """
-    settings = resolve_options(find_method(method), options)
-    job = prepare(studies, gene_sets, species, settings["min_size"], settings["max_size"])
+    job = prepare_for(method, options, studies, gene_sets, species)
     say(job.notes)
     result = run_method(job, method, options)
     say(result.run["notes"][len(job.notes) :])
@@ -53,17 +55,38 @@ def analyze(
 
 @dataclass(frozen=True)
 class Job:
-    """Studies matched to gene sets, ready for any method."""
+    """Studies matched to gene sets, ready for any method that takes these values."""
 
     studies: tuple[Study, ...]
     collection: Collection
     aligned: Aligned
     notes: tuple[str, ...]
     species: str | None
+    usual_fits: tuple[Fit, ...]
+    """On the log scale and levelled, whatever the method takes."""
+
+
+def prepare_for(
+    name: str,
+    options: dict[str, Any],
+    studies: Study | Sequence[Study],
+    gene_sets: Any,
+    species: str | None,
+) -> Job:
+    """The job for one method, with the values that it takes."""
+    method = find_method(name)
+    settings = resolve_options(method, options)
+    sizes = settings["min_size"], settings["max_size"]
+    return prepare(studies, gene_sets, species, *sizes, method.values_under(settings))
 
 
 def prepare(
-    studies: Study | Sequence[Study], gene_sets: Any, species: str | None, least: int, most: int
+    studies: Study | Sequence[Study],
+    gene_sets: Any,
+    species: str | None,
+    least: int,
+    most: int,
+    values: Unlogged | None = None,
 ) -> Job:
     listed = tuple(studies) if isinstance(studies, list | tuple) else (studies,)
     checked = tuple(study for study in listed if isinstance(study, Study))
@@ -74,7 +97,12 @@ def prepare(
     collection = load_collection(gene_sets, species)
     matched = [s.matched_to(collection.sets.genes, s.species or species) for s in checked]
     named = sorted(zip(matched, _named_fits(matched), strict=True), key=lambda p: _place(p[0]))
-    checked, fits = zip(*named, strict=True)
+    checked = tuple(as_taken(study, values) for study, _ in named)
+    usual = tuple(fit for _, fit in named)
+    fits = [
+        fit if taken is study else replace(taken.fit, name=fit.name)
+        for taken, (study, fit) in zip(checked, named, strict=True)
+    ]
     notes = [
         f"{fit.name}: {note}" if len(fits) > 1 else note
         for fit, study in zip(fits, checked, strict=True)
@@ -83,15 +111,18 @@ def prepare(
     notes += collection.notes
     aligned = align(fits, collection.sets, least, most, notes)
     if len(fits) > 1:
-        require_separate_samples(aligned)
-    return Job(checked, collection, aligned, tuple(notes), species)
+        require_separate_samples(
+            aligned if values is None else align(usual, collection.sets, 0, sys.maxsize, [])
+        )
+    return Job(checked, collection, aligned, tuple(notes), species, usual)
 
 
 def run_method(job: Job, name: str, options: dict[str, Any]) -> Result:
     method = find_method(name)
     settings = resolve_options(method, options)
     own = {option.name: settings[option.name] for option in method.options}
-    with using_threads(settings.pop("threads")):
+    threads = settings.pop("threads")
+    with using_threads(threads):
         evidence = method_function(method)(job.aligned, seed=settings["seed"], **own)
     run = {
         "package_version": __version__,
@@ -99,7 +130,7 @@ def run_method(job: Job, name: str, options: dict[str, Any]) -> Result:
         "seed": settings["seed"],
         "options": settings,
         "studies": [
-            describe_fit(fit) | study.record
+            describe_fit(fit) | {"is_ranking": fit.score is not None} | study.record
             for fit, study in zip(job.aligned.fits, job.studies, strict=True)
         ],
         "species": job.species,
@@ -107,7 +138,8 @@ def run_method(job: Job, name: str, options: dict[str, Any]) -> Result:
         "notes": [*job.notes, *evidence.notes],
         "model": evidence.model,
     }
-    return Result(label_findings(job.aligned, evidence, run))
+    with using_threads(threads):
+        return Result(label_with_fits(job.aligned, job.usual_fits, evidence, run))
 
 
 def say(notes: Sequence[str]) -> None:

@@ -1,6 +1,7 @@
 """The methods by name, and the checks on their options. It loads no numerical library."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from importlib import import_module
 from numbers import Integral, Real
 from typing import Any, get_args
@@ -64,6 +65,11 @@ def _checked_part(option: Option, kind: type, value: Any) -> Any:
         return choose(value, option.choices, f"choice of {option.name} called")
     if kind is str:
         return value
+    if option.words and isinstance(value, str):
+        if value.casefold() in option.words:
+            return value.casefold()
+        with suppress(ValueError):  # Such an option's flag passes numbers as text too.
+            value = kind(value)
     if kind is bool:
         if value not in (True, False):
             raise InputError(f"{option.name} must be True or False, and is {value!r}.")
@@ -74,6 +80,7 @@ def _checked_part(option: Option, kind: type, value: Any) -> Any:
     if not (is_number and low <= value <= high):
         limits = [f" of at least {low:,}"] * (option.minimum is not None)
         limits += [f" up to {high:,}"] * (option.maximum is not None)
+        limits += [f", or {word!r}" for word in option.words]
         number = "a whole number" if kind is int else "a number"
         raise InputError(f"{option.name} must be {number}{''.join(limits)}, and is {value!r}.")
     return kind(value)

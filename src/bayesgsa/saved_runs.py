@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from bayesgsa.analysis import analyze, log, prepare, run_method, say
+from bayesgsa.analysis import analyze, log, prepare_for, run_method, say
 from bayesgsa.collection import load_collection
 from bayesgsa.data.errors import InputError
 from bayesgsa.data.progress import track
@@ -50,7 +50,7 @@ def save_cell_types(
     with writing_folder(out, overwrite) as staging:
         for kind, one in track(studies.items(), "Analysing cell types", len(studies)):
             try:
-                job = prepare(one, collection, None, settings["min_size"], settings["max_size"])
+                job = prepare_for(method, options, one, collection, None)
                 result = run_method(job, method, options)
             except InputError as error:
                 failures.append(error)

@@ -1,6 +1,7 @@
 """The inputs of the recorded comparisons, and a short way to run a method."""
 
 import numpy as np
+import pandas as pd
 
 import bayesgsa
 from benchmarks import data
@@ -8,9 +9,13 @@ from tests.helpers import CONTRAST, two_groups
 
 
 def p53():
-    """Log values, a flag for the cases, and the sets."""
-    values, sheet = data.tables("p53")
-    return np.log2(values), sheet["group"] == "WT", data.gene_sets("c2.2005")
+    """The original unlogged values, a flag for the cases, and the sets."""
+    folder = data.DATA / "studies" / "p53"
+    table = pd.read_csv(
+        folder / "P53_collapsed_symbols.gct", sep="\t", skiprows=2, index_col=0, na_filter=False
+    )
+    labels = (folder / "P53.cls").read_text().splitlines()[2].split()
+    return table.iloc[:, 1:], np.array(labels) == "WT", data.gene_sets("c2.2005")
 
 
 def with_gaps(seed=0, share=0.15, **shape):

@@ -100,12 +100,11 @@ def test_gsea(name, metric, kept, monkeypatch):
 
     real = nes.iloc[0]
     rates = real.map(lambda value: share_beyond(nes, value) / share_beyond(real, value))
-    fdr = [min(1, *rates[(real / value).between(0, 1)]) for value in real]
     result = bayesgsa.analyze(one, sets, method="gsea", metric=name, permutations=PERMUTATIONS)
     found = result.sets.loc[list(sets)]
     np.testing.assert_allclose(result.genes["metric"], metrics[0])
     np.testing.assert_allclose(found["nes"], real)
-    np.testing.assert_allclose(found["fdr"], fdr)
+    np.testing.assert_allclose(found["fdr"], rates.clip(upper=1))
     np.testing.assert_allclose(found["p_value"], [share_beyond(nes[k], real[k]) for k in sets])
 
 
@@ -126,8 +125,8 @@ def test_gsa(method):
     members = [values.index.get_indexer(own) for own in sets.values()]
     root_size = np.sqrt([len(own) for own in members])
 
-    def standard(scores):
-        catalog = scores[np.concatenate(members)]
+    def standard(scores, basis):
+        catalog = basis[np.concatenate(members)]
         means = np.array([scores[own].mean() for own in members])
         return (means - catalog.mean()) / catalog.std(ddof=1)
 
@@ -135,13 +134,19 @@ def test_gsa(method):
         difference, error = t_test(values, is_case)
         d = (difference / (error + result.run["model"]["s0"])).to_numpy()
         if method == "maxmean":
-            return np.maximum(standard(d.clip(0)), standard((-d).clip(0)))
-        return root_size * (np.abs(standard(d)) if method == "mean-z" else standard(np.abs(d)))
+            up, down = (standard(part, part) for part in (d.clip(0), (-d).clip(0)))
+            return np.where(up >= down, up, -down)
+        return root_size * standard(d if method == "mean-z" else np.abs(d), d)
 
     every = np.array([statistic(is_case) for is_case in labellings(one)])
     found = result.sets.loc[list(sets)]
-    np.testing.assert_allclose(found["score"].abs(), np.abs(every[0]))
-    np.testing.assert_allclose(found["p_value"], (every >= every[0] - 1e-9).mean(axis=0))
+    np.testing.assert_allclose(found["score"], every[0])
+    both, high, low = (
+        (side >= side[0] - 1e-9).mean(axis=0) for side in (np.abs(every), every, -every)
+    )
+    np.testing.assert_allclose(found["p_value"], both)
+    rates = np.where(every[0] >= 0, *map(stats.false_discovery_control, (high, low)))
+    np.testing.assert_allclose(found["fdr"], rates)
 
 
 @pytest.fixture(scope="module")

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import bayesgsa
+from benchmarks.bgsa import published_p53
 from tests.classic import inputs
 
 
@@ -16,12 +17,13 @@ def recorded(name):
 
 @pytest.fixture(scope="module")
 def p53(shared):
-    values, is_case, sets = inputs.p53()
-    return inputs.flagged_study(values, is_case), sets
+    """The original files, with no option."""
+    return published_p53()
 
 
 @pytest.mark.parametrize(
-    ("method", "tolerance"), [("gsea", 1e-7), ("maxmean", 1e-7), ("mean-z", 1e-6), ("lme", 1e-4)]
+    ("method", "tolerance"),
+    [("gsea", 1e-7), ("maxmean", 1e-7), ("mean-z", 1e-6), ("mean-abs-z", 1e-6), ("lme", 1e-4)],
 )
 def test_scores_on_p53(p53, method, tolerance):
     found = bayesgsa.analyze(*p53, method=method, permutations=1).sets["score"]
@@ -37,6 +39,25 @@ def test_gsea_agrees_within_monte_carlo_error(p53):
     np.testing.assert_allclose(found["nes"], expected["gsea_nes"], rtol=0.07)
     # Two estimates from about 500 permutations each differ with an sd of at most 0.032.
     np.testing.assert_allclose(found["p_value"], expected["gsea_p_value"], atol=0.12)
+
+
+def test_gsea_has_gseapys_fdr_and_finds_the_p53_sets(p53):
+    expected = recorded("p53")["gsea_fdr"]
+    found = bayesgsa.analyze(*p53, method="gsea", permutations=5000).sets
+    assert set(found.index[found["fdr"] <= 0.05]) == set(expected.index[expected <= 0.05])
+    assert {"p53Pathway", "p53hypoxiaPathway", "P53_UP", "hsp27Pathway"} == set(found.index[:4])
+    assert (found["fdr"] - expected).abs().mean() < 0.015
+
+
+def test_maxmean_has_gsas_p_values_and_calls(p53):
+    expected = recorded("p53")
+    found = bayesgsa.analyze(*p53, method="maxmean").sets.loc[expected.index]
+    # Estimates from 5,000 and 10,000 permutations differ with an sd of at most 0.009.
+    np.testing.assert_allclose(found["one_sided_p_value"], expected["maxmean_p_value"], atol=0.035)
+    ours, theirs = found["fdr"], expected["maxmean_fdr"]
+    # Near a threshold of 0.1, a rate rests on about ten permutations and can be off by half.
+    assert (ours[theirs <= 0.05] <= 0.1).sum() == (theirs <= 0.05).sum() == 5
+    assert (theirs[ours <= 0.1] <= 0.2).all()
 
 
 def test_likelihood_ratio_with_missing_values():

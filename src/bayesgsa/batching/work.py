@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from bayesgsa.analysis import prepare, run_method
+from bayesgsa.analysis import prepare_for, run_method
 from bayesgsa.collection import Collection
 from bayesgsa.data.errors import InputError
 from bayesgsa.data.measurements import Loaded
@@ -65,8 +65,7 @@ def run_contrast(
             study = make_study(**keywords, **inputs)
             if study.record["options"].get("cell_type"):
                 require_replicates(study.fit)
-            sizes = options["min_size"], options["max_size"]
-            job = prepare(study, analysis.collection, study.species, *sizes)
+            job = prepare_for(analysis.method, options, study, analysis.collection, study.species)
             result = run_method(job, analysis.method, options | {"threads": 1})
     except InputError as error:
         return Outcome(name, error=str(error))

@@ -12,14 +12,18 @@ _SHOWN = ("rank", "score", "probability", "p_value", "fdr")
 
 
 def side_by_side(tables: Mapping[str, pd.DataFrame], fdr: float) -> pd.DataFrame:
-    """One row a set, by mean rank. Each table comes best first, and lists the same sets."""
+    """One row a set, by mean rank. Each table comes best first.
+
+    A set that passes the size limits for only some of the methods is judged by those.
+    """
     ranked = {
         method: table.assign(rank=np.arange(1, len(table) + 1)).sort_index()
         for method, table in tables.items()
     }
-    shared = next(iter(ranked.values())).filter(["size", "collection"])
-    shared["methods_calling"] = sum(table["fdr"] <= fdr for table in ranked.values())
-    shared["mean_rank"] = sum(table["rank"] for table in ranked.values()) / len(ranked)
+    stacked = pd.concat(ranked.values())
+    shared = stacked.filter(["size", "collection"]).groupby(level=0).first()
+    shared["methods_calling"] = (stacked["fdr"] <= fdr).groupby(level=0).sum()
+    shared["mean_rank"] = stacked["rank"].groupby(level=0).mean()
     own = [table.filter(_SHOWN).add_suffix(f":{method}") for method, table in ranked.items()]
     return pd.concat([shared, *own], axis=1).sort_values("mean_rank", kind="stable")
 
@@ -40,7 +44,7 @@ def by_method(sets: pd.DataFrame, called: pd.DataFrame) -> pd.DataFrame:
 
 def by_pair(sets: pd.DataFrame, called: pd.DataFrame) -> pd.DataFrame:
     """Spearman's correlation of two methods' rankings, and the overlap of their calls."""
-    correlations = sets[[f"rank:{method}" for method in called]].corr()
+    correlations = sets[[f"rank:{method}" for method in called]].corr("spearman")
     rows = [
         (
             first,

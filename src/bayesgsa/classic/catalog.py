@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from bayesgsa.data.methods import Method, Option
+from bayesgsa.data.methods import AS_GIVEN, Method, Option
 
 PERMUTATIONS = Option(
     "permutations",
     int,
     1000,
-    "Relabellings of the samples; MAPE takes 500 unless told.",
+    "Relabellings of the samples; unless told, MAPE takes 500 and GSA's statistics 10,000.",
     minimum=1,
     maximum=10_000_000,
 )
@@ -19,6 +19,8 @@ _METRIC = Option(
     "What ranks the genes: auto is signal-to-noise for two plain groups, and otherwise t.",
     choices=("auto", "signal-to-noise", "t"),
 )
+# Each set has only its own permutations, and 1,000 leave too large a least p-value for an FDR.
+_GSA = (replace(PERMUTATIONS, default=10_000),)
 _MAPE = (
     replace(PERMUTATIONS, default=500),
     Option(
@@ -38,12 +40,12 @@ _MAPE = (
 )
 
 METHODS: tuple[Method, ...] = (
-    Method("gsea", "bayesgsa.classic.gsea:gsea", (PERMUTATIONS, _METRIC)),
-    Method("maxmean", "bayesgsa.classic.gsa:maxmean", (PERMUTATIONS,)),
-    Method("mean-z", "bayesgsa.classic.gsa:mean_z", (PERMUTATIONS,)),
-    Method("mean-abs-z", "bayesgsa.classic.gsa:mean_abs_z", (PERMUTATIONS,)),
-    Method("lme", "bayesgsa.classic.lme:lme", (PERMUTATIONS,)),
-    Method("mape-g", "bayesgsa.classic.mape:mape_g", _MAPE),
-    Method("mape-p", "bayesgsa.classic.mape:mape_p", _MAPE),
-    Method("mape-i", "bayesgsa.classic.mape:mape_i", _MAPE),
+    Method("gsea", "bayesgsa.classic.gsea:gsea", (PERMUTATIONS, _METRIC), AS_GIVEN),
+    Method("maxmean", "bayesgsa.classic.gsa:maxmean", _GSA, AS_GIVEN),
+    Method("mean-z", "bayesgsa.classic.gsa:mean_z", _GSA, AS_GIVEN),
+    Method("mean-abs-z", "bayesgsa.classic.gsa:mean_abs_z", _GSA, AS_GIVEN),
+    Method("lme", "bayesgsa.classic.lme:lme", (PERMUTATIONS,), AS_GIVEN),
+    Method("mape-g", "bayesgsa.classic.mape:mape_g", _MAPE, AS_GIVEN),
+    Method("mape-p", "bayesgsa.classic.mape:mape_p", _MAPE, AS_GIVEN),
+    Method("mape-i", "bayesgsa.classic.mape:mape_i", _MAPE, AS_GIVEN),
 )

@@ -1,34 +1,32 @@
 """Positive and negative control sets, as the meta-analysis paper draws them."""
 
-from dataclasses import replace
-
 import numpy as np
 from scipy import sparse
 
 from bayesgsa.data.arrays import Flags, Names
 from bayesgsa.data.errors import InputError, counted, examples
-from bayesgsa.data.gene_sets import incidence
+from bayesgsa.data.gene_sets import GeneSets, incidence
 from bayesgsa.genes.align import Aligned
-from bayesgsa.genes.identifiers import match, name_order
+from bayesgsa.genes.identifiers import match
 
 POSITIVE, NEGATIVE = "positive control", "negative control"
 
 
 def with_controls(
     aligned: Aligned,
-    annotated: Names,
+    sets: GeneSets,
     positive: Names | None,
     count: int,
     size: int | None,
     limits: tuple[int, int],
     seed: int,
-) -> tuple[Aligned, str]:
+) -> tuple[GeneSets, str]:
     """Add `count` sets of the positive genes, and as many of the genes that no list holds.
 
     They have the median set's size, or half the smaller pool if that is less, so that they differ.
     """
     pools = {} if positive is None else {POSITIVE: _among(aligned.genes, positive)}
-    pools[NEGATIVE] = ~(_among(aligned.genes, annotated) | pools.get(POSITIVE, False))
+    pools[NEGATIVE] = ~(_among(aligned.genes, sets.genes) | pools.get(POSITIVE, False))
     if size is None:
         half = min(pool.sum() for pool in pools.values()) // 2
         size = int(max(limits[0], min(np.median(aligned.sizes), half)))
@@ -45,20 +43,19 @@ def with_controls(
     kinds = np.repeat(np.array(list(pools), object), count)
     digits = len(str(count))
     names = [f"{kind} {at % count + 1:0{digits}}" for at, kind in enumerate(kinds)]
-    if taken := sorted(set(names).intersection(aligned.set_names)):
+    if taken := sorted(set(names).intersection(sets.names)):
         raise InputError(f"The collection already has {examples(taken)}. Rename its sets.")
     rng = np.random.default_rng(seed)
     members = [rng.choice(np.flatnonzero(pools[kind]), size, replace=False) for kind in kinds]
     rows = np.repeat(np.arange(len(kinds)), size)
-    added = incidence(rows, np.concatenate(members), (len(kinds), len(aligned.genes)))
+    drawn_genes, columns = np.unique(np.concatenate(members), return_inverse=True)
+    added = incidence(rows, columns, (len(kinds), len(drawn_genes)))
 
-    set_names = np.concatenate([aligned.set_names, np.array(names, object)])
-    order = name_order(set_names)
-    extended = replace(
-        aligned,
-        set_names=set_names[order],
-        membership=sparse.vstack([aligned.membership, added], format="csr")[order],
-        collections=np.concatenate([aligned.collections, kinds])[order],
+    extended = GeneSets(
+        names=np.concatenate([sets.names, np.array(names, object)]),
+        genes=np.concatenate([sets.genes, aligned.genes[drawn_genes]]),
+        membership=sparse.block_diag([sets.membership, added], format="csr"),
+        collections=np.concatenate([sets.collections, kinds]),
     )
     drawn = " and ".join(
         f"{counted(count, kind)} from {counted(pool.sum(), 'gene')}" for kind, pool in pools.items()

@@ -18,28 +18,24 @@ def maxmean(aligned: Aligned, *, seed: int, permutations: int) -> Evidence:
     """The larger of the standardised means of d's positive and negative parts."""
     catalog = _Catalog(aligned)
 
-    def parts(d: Floats) -> tuple[Floats, Floats]:
+    def statistic(d: Floats) -> Floats:
         positive = np.maximum(d, 0)
-        return catalog.standardised_means(positive), catalog.standardised_means(positive - d)
+        up, down = (catalog.standardised_means(part, part) for part in (positive, positive - d))
+        return np.where(up >= down, up, -down)
 
-    (up,), (down,) = parts(catalog.observed)
-    columns = {"score": np.where(up >= down, up, -down), "direction": directions(up >= down)}
-    return catalog.test(lambda d: np.maximum(*parts(d)), permutations, seed, columns)
+    return catalog.test(statistic, permutations, seed, signed=True)
 
 
 def mean_z(aligned: Aligned, *, seed: int, permutations: int) -> Evidence:
     """The mean of d, in standard errors of a random set's mean."""
     catalog = _Catalog(aligned)
-    (score,) = catalog.z_scores(catalog.observed)
-    columns = {"score": score, "direction": directions(score >= 0)}
-    return catalog.test(lambda d: np.abs(catalog.z_scores(d)), permutations, seed, columns)
+    return catalog.test(lambda d: catalog.z_scores(d, d), permutations, seed, signed=True)
 
 
 def mean_abs_z(aligned: Aligned, *, seed: int, permutations: int) -> Evidence:
-    """The mean of |d|, in standard errors of a random set's mean."""
+    """The mean of |d|, standardised as GSA does it: by the mean and sd of d, not of |d|."""
     catalog = _Catalog(aligned)
-    (score,) = catalog.z_scores(np.abs(catalog.observed))
-    return catalog.test(lambda d: catalog.z_scores(np.abs(d)), permutations, seed, {"score": score})
+    return catalog.test(lambda d: catalog.z_scores(np.abs(d), d), permutations, seed, signed=False)
 
 
 class _Catalog:
@@ -54,31 +50,31 @@ class _Catalog:
         self._membership = aligned.membership[:, genes].astype(float)
         self._sizes = aligned.sizes
         self._regression = Regression(self._relabelling, genes)
-        slopes = self._regression(self._relabelling.observed)
-        self._fudge = sam_fudge(slopes)
-        self.observed = slopes.t(self._fudge)
+        self._fudge = sam_fudge(self._regression(self._relabelling.observed))
 
-    def standardised_means(self, scores: Floats) -> Floats:
-        """Each set's mean score, less the catalog's mean and over the catalog's sd."""
-        mean = scores @ self._shares
-        variance = (scores**2 @ self._shares - mean**2) * self._entries / max(self._entries - 1, 1)
+    def standardised_means(self, scores: Floats, basis: Floats) -> Floats:
+        """Each set's mean score, less the catalog's mean of `basis` and over its sd."""
+        mean = basis @ self._shares
+        variance = (basis**2 @ self._shares - mean**2) * self._entries / max(self._entries - 1, 1)
         spread = np.sqrt(np.where(variance > 1e-12 * mean**2, variance, np.inf))
         return ((self._membership @ scores.T).T / self._sizes - mean[:, None]) / spread[:, None]
 
-    def z_scores(self, scores: Floats) -> Floats:
-        return self.standardised_means(scores) * np.sqrt(self._sizes)
+    def z_scores(self, scores: Floats, basis: Floats) -> Floats:
+        return self.standardised_means(scores, basis) * np.sqrt(self._sizes)
 
     def test(
         self,
         statistic: Callable[[Floats], Floats],
         permutations: int,
         seed: int,
-        columns: dict[str, np.ndarray],
+        signed: bool,
     ) -> Evidence:
         def of_labels(regressors: Floats) -> Floats:
             return statistic(self._regression(regressors).t(self._fudge))
 
+        (score,) = of_labels(self._relabelling.observed)
+        columns = {"score": score} | ({"direction": directions(score >= 0)} if signed else {})
         evidence = permutation_test(
-            self._relabelling, of_labels, permutations, seed, columns, self._notes
+            self._relabelling, of_labels, permutations, seed, columns, self._notes, signed
         )
         return replace(evidence, model={"s0": self._fudge})

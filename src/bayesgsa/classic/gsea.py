@@ -130,10 +130,9 @@ def _significance(
     fdr = np.empty(len(scores))
     for sign in np.unique(side):
         rows = np.flatnonzero(side == sign)
-        rows = rows[np.argsort(height[rows])]
         called = count_at_least(height[rows], reach(height[rows]))
         null_share = (pooled[sign, rows] + called) / (counts[sign].sum() + len(rows))
-        fdr[rows] = np.minimum.accumulate(np.minimum(null_share * len(rows) / called, 1))
+        fdr[rows] = np.minimum(null_share * len(rows) / called, 1)
     return np.copysign(height, scores), (beyond + 1) / (counts[side, sets] + 1), fdr
 
 

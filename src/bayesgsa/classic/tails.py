@@ -23,30 +23,41 @@ def permutation_test(
     seed: int,
     columns: dict[str, np.ndarray],
     notes: tuple[str, ...] = (),
+    signed: bool = False,
 ) -> Evidence:
-    """Test each set's statistic against its own upper tail, and put the result after `columns`."""
+    """Test each set's statistic against its own upper tail, and put the result after `columns`.
+
+    A `signed` statistic has a `p_value` for both tails and, as in GSA, an `fdr` for each.
+    """
     observed = statistic(relabelling.observed)[0]
-    least = reach(observed)
+    size = np.abs if signed else np.asarray
 
     def tally(regressors: Floats) -> Floats:
         null = statistic(regressors)
-        gaps = observed - null
-        return np.array([(null >= least).sum(axis=0), gaps.sum(axis=0), (gaps**2).sum(axis=0)])
+        gaps = size(observed) - size(null)
+        tails = [size(null) >= reach(size(observed))]
+        if signed:
+            tails += [null >= reach(observed), -null >= reach(-observed)]
+        return np.array([part.sum(axis=0) for part in (gaps, gaps**2, *tails)])
 
-    beyond, gap, square = reduce(np.add, resample(relabelling.draw, tally, permutations, seed))
-    p_value = (beyond + 1) / (permutations + 1)
+    gap, square, *beyond = reduce(np.add, resample(relabelling.draw, tally, permutations, seed))
+    p_value, *sides = (np.array(beyond) + 1) / (permutations + 1)
+    tests = {"p_value": p_value, "fdr": benjamini_hochberg(p_value)}
+    if signed:
+        p_value = tests["one_sided_p_value"] = np.where(observed >= 0, *sides)
+        tests["fdr"] = np.where(observed >= 0, *map(benjamini_hochberg, sides))
     # Sets that share a p-value are ranked by their distance from the null, in its own spread.
     distance = gap / np.sqrt(np.maximum(square * permutations - gap**2, 1e-18))
     return Evidence(
-        strength=ranking(-p_value, distance),
-        sets=columns | {"p_value": p_value, "fdr": benjamini_hochberg(p_value)},
+        strength=ranking(-tests["fdr"], -p_value, distance),
+        sets=columns | tests,
         notes=(*notes, *relabelling.notes(permutations)),
     )
 
 
-def ranking(first: Floats, second: Floats) -> Floats:
-    """A strength that follows `first`, and `second` among its ties."""
-    keys = np.column_stack([first, second.astype(np.float32)])
+def ranking(*criteria: Floats) -> Floats:
+    """A strength that follows the first criterion, and each later one among the ties."""
+    keys = np.column_stack([*criteria[:-1], criteria[-1].astype(np.float32)])
     return np.unique(keys, axis=0, return_inverse=True)[1].ravel().astype(float)
 
 

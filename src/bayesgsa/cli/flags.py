@@ -85,9 +85,10 @@ def _parameter(option: Option, methods: list[str]) -> inspect.Parameter:
         words.append(f"One of {', '.join(option.choices)}.")
     if option.default is not None:
         words.append(f"[default: {option.default}]")
+    kind = str if option.words else option.kind
     return inspect.Parameter(
         option.name,
         inspect.Parameter.KEYWORD_ONLY,
         default=None,
-        annotation=Annotated[option.kind | None, typer.Option(help=" ".join(words).strip())],
+        annotation=Annotated[kind | None, typer.Option(help=" ".join(words).strip())],
     )

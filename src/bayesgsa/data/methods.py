@@ -1,5 +1,6 @@
 """How a method describes itself, without loading its code."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +20,21 @@ class Option:
     choices: tuple[str, ...] = ()
     minimum: float | None = None
     maximum: float | None = None
+    words: tuple[str, ...] = ()
+    """What may be given in place of a number."""
+
+
+@dataclass(frozen=True)
+class Unlogged:
+    """A method takes no logs of the values, unless they are counts or the user named the scale."""
+
+    levelled: bool
+    """Whether it still wants the samples on a common level."""
+    only_with: str | None = None
+    """A switch among its options. With that off, it takes the usual values."""
+
+
+AS_GIVEN = Unlogged(levelled=False)
 
 
 @dataclass(frozen=True)
@@ -28,3 +44,9 @@ class Method:
     name: str
     function: str
     options: tuple[Option, ...] = ()
+    values: Unlogged | None = None
+    """None for the study's usual values: logs, on a common level."""
+
+    def values_under(self, settings: Mapping[str, Any]) -> Unlogged | None:
+        switch = self.values and self.values.only_with
+        return None if switch and not settings[switch] else self.values

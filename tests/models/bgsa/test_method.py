@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import bayesgsa
 from bayesgsa.data.errors import InputError
-from benchmarks.bgsa import blocks, simulated, study_of
+from benchmarks.bgsa import blocks, published_p53, simulated, study_of
 from tests.helpers import CONTRAST, two_groups
 
 PAPERS_NINE = {
@@ -31,7 +31,7 @@ def bgsa(studies, sets, **options):
 
 
 def study(values, sheet, **keywords):
-    return bayesgsa.Study(values, sheet, CONTRAST, scale="log", **keywords)
+    return bayesgsa.Study(values, sheet, CONTRAST, scale="log", normalize=False, **keywords)
 
 
 def assert_matches(found, file):
@@ -44,24 +44,59 @@ def test_toy_reference(shared):
     folder = shared / "reference" / "bgsa_toy"
     sheet = pd.read_csv(folder / "samples.tsv", sep="\t", index_col=0)
     contrast = ("group", sheet["group"].iloc[-1], "control")
-    toy = bayesgsa.Study(folder / "expression.tsv", sheet, contrast, scale="log")
-    found = bgsa(toy, folder / "sets.gmt", min_size=1, standardize=False).sets
+    toy = bayesgsa.Study(folder / "expression.tsv", sheet, contrast, scale="log", normalize=False)
+    found = bgsa(toy, folder / "sets.gmt", min_size=1, standardize=False, nu="prior").sets
     assert len(found) == 50
     assert_matches(found, folder / "expected.tsv")
 
 
 def test_p53_reference_and_the_papers_ranking(shared):
-    folder = shared / "data" / "studies" / "p53"
-    files = folder / "P53_collapsed_symbols.gct", folder / "P53.cls"
-    p53 = bayesgsa.Study(*files, ("group", "WT", "MUT"), scale="log")
-    found = bgsa(p53, shared / "data" / "gene_sets" / "c2.2005.gmt", min_size=1).sets
+    found = bgsa(*published_p53(scale="log", normalize=False), min_size=1, nu="prior").sets
     assert len(found) == 522
     assert_matches(found, shared / "reference" / "bgsa_p53_expected.tsv")
     assert set(found.index[:13]) >= PAPERS_NINE
 
 
+def test_the_original_p53_files_give_about_table_2_with_no_option(shared):
+    found = bgsa(*published_p53()).sets
+    selected = set(found.index[found["probability"] >= 0.9])
+    assert len(selected & PAPERS_NINE) >= 7
+    assert len(selected) <= 12
+    assert (found.loc[list(PAPERS_NINE), "fdr"] <= 0.1).all()
+
+
+@pytest.mark.parametrize("group", [4, 10])
+def test_selects_a_set_whose_genes_all_move(group):
+    values, sheet, sets = two_groups(0, 1500, group, group, shift=2.5, set_size=30)
+    result = bgsa(bayesgsa.Study(values, sheet, CONTRAST), sets)
+    assert list(result.sets.index[result.sets["probability"] >= 0.9]) == ["set00"]
+    assert result.run["model"]["hyperparameters"]["nu"] == {"mean": 15, "sd": 0}
+
+
+@pytest.mark.parametrize("overlap", ["ignore", "pairs", "additive"])
+def test_every_sampler_follows_nu(overlap):
+    """A large ν ties the scale φ₁² to the one active set's τ²."""
+    values, sheet, sets = two_groups(genes=200, shift=3)
+    options = {"overlap": overlap, "sampler": True, "max_draws": 1000}
+    loose, tight, free = (
+        bgsa(study(values, sheet), sets, nu=nu, **options) for nu in (1, 100, "prior")
+    )
+    assert "nu" not in tight.draws()
+    assert free.draws()["nu"].std() > 0.1
+    spreads = [np.log(run.draws()["phi1_squared"]).std() for run in (loose, tight)]
+    assert spreads[0] > 1.5 * spreads[1]
+
+
+def test_a_nu_that_cannot_hold_the_sets_is_refused():
+    values, sheet, sets = two_groups(0, 1600, 30, 30, shift=500, set_size=400)
+    with pytest.raises(InputError, match="--nu prior"):
+        bgsa(study(values, sheet), sets, nu=100, standardize=False)
+    assert bgsa(study(values, sheet), sets, nu="prior", standardize=False).sets.index[0] == "set00"
+
+
 @pytest.mark.parametrize(
-    "options", [{}, {"gene_scales": True}, {"mixture": False}, {"lambda_prior": (1, 10)}]
+    "options",
+    [{}, {"nu": "prior"}, {"gene_scales": True}, {"mixture": False}, {"lambda_prior": (1, 10)}],
 )
 def test_the_papers_sampler_agrees_on_several_studies_and_classes(options):
     rng = np.random.default_rng(0)
@@ -71,7 +106,7 @@ def test_the_papers_sampler_agrees_on_several_studies_and_classes(options):
     second = simulated(rng, rng.normal(0, spread)[:45], 5)
     inputs = [study_of(values, sheet, ["case0", "case1"]), study_of(*second)], blocks(6, 10)
     exact = bgsa(*inputs, standardize=False, **options)
-    sampled = bgsa(*inputs, standardize=False, sampler=True, draws=25_000, **options)
+    sampled = bgsa(*inputs, standardize=False, sampler=True, draws=60_000, **options)
     assert sampled.run["model"]["diagnostics"]["converged"]
     found = sampled.sets.loc[exact.sets.index]
     np.testing.assert_allclose(found["probability"], exact.sets["probability"], atol=0.025)
@@ -116,11 +151,13 @@ def test_any_scale_gives_a_coherent_table(seed, unit, set_size, group, shift, op
     assert (genes["effect"] / genes["log_fold_change"]).between(0, 1.001).all()
 
 
-@pytest.mark.parametrize("options", [{}, {"overlap": "additive"}])
+@pytest.mark.parametrize("options", [{"nu": "prior"}, {"overlap": "additive"}])
 @pytest.mark.parametrize("unit", [1e-6, 1e4])
 def test_unstandardised_variances_are_in_the_datas_units(unit, options):
     values, sheet, sets = two_groups(shift=3)
-    found = bgsa(study(values * unit, sheet), sets, standardize=False, **options).sets
+    result = bgsa(study(values * unit, sheet), sets, standardize=False, **options)
+    assert any("priors expect" in note for note in result.run["notes"]) == (unit > 1)
+    found = result.sets
     assert found["tau2"].idxmax() == "set00"
     assert found.loc["set00", "tau2"] / unit**2 == pytest.approx(9, rel=0.3)
 

@@ -12,9 +12,14 @@ PRIOR = np.array([(12.0, 2.0), (4.0, 20.0), (4.0, 3.0), (2.0, 3.0)])
 SWEEPS, BATCHES = 20_000, 40
 
 
-def from_prior(rng, count, terms, mixture=True, spike=False):
+def prior_with(held_df):
+    return PRIOR if held_df is None else np.vstack([(np.inf, 1), PRIOR[1:]])
+
+
+def from_prior(rng, count, terms, mixture=True, spike=False, held_df=None):
     gammas = rng.gamma(PRIOR[:3, 0], 1 / PRIOR[:3, 1], (count, 3))
     hyper = np.column_stack([gammas, rng.beta(*PRIOR[3], count)])
+    hyper[:, 0] = held_df or hyper[:, 0]
     df, null_scale, extra, share = hyper.T[..., None]
     active = (rng.random((count, terms)) < share) & mixture
     scale = extra * active + (0 if spike else null_scale)
@@ -39,48 +44,50 @@ def assert_keeps_the_prior(rng, sweep, state, new_data, **model):
     means = statistics(variances, active, hypers).reshape(BATCHES, -1, expected.shape[1]).mean(1)
     error = np.sqrt(means.var(axis=0, ddof=1) / BATCHES + expected.var(axis=0) / len(expected))
     # Without the mixture, λ follows states that never change.
-    scores = np.abs(means.mean(axis=0) - expected.mean(axis=0)) / (error + 1e-12)
+    scores = np.abs(means.mean(axis=0) - expected.mean(axis=0)) / (error + 1e-9)
     assert np.delete(scores, [] if model.get("mixture", True) else [-4]).max() < 4
 
 
 @pytest.mark.parametrize(
-    ("mixture", "gene_scale_df"), [(True, np.inf), (True, 3.0), (False, np.inf)]
+    ("mixture", "gene_scale_df", "held_df"),
+    [(True, np.inf, None), (True, 3.0, None), (False, np.inf, None), (True, np.inf, 15)],
 )
-def test_the_papers_sampler(mixture, gene_scale_df):
+def test_the_papers_sampler(mixture, gene_scale_df, held_df):
     rng = np.random.default_rng(0)
     # Six genes in three sets; a study with two cases, and a table that lacks a gene.
     errors = np.tile([[0.8, 1.5], [1.0, 0.0]], (6, 1, 1))
     errors[0, 1] = 0
     df = np.tile([5.0, np.inf], (6, 1))
-    start = (draw[0] for draw in from_prior(rng, 1, 3, mixture))
+    start = (draw[0] for draw in from_prior(rng, 1, 3, mixture, held_df=held_df))
     state = GibbsState(*start, np.ones((6, 2)), np.ones(6))
-    starts, members = np.array([0, 2, 4, 6]), np.arange(6)
+    starts, members, prior = np.array([0, 2, 4, 6]), np.arange(6), prior_with(held_df)
 
     def new_data():
         prior_variances = (state.variances.repeat(2) * state.gene_scales)[:, None, None]
         estimates = rng.normal(0, np.sqrt(prior_variances + errors * state.noise[..., None]))
-        return GibbsData(starts, members, estimates, errors, df, PRIOR, mixture, gene_scale_df)
+        return GibbsData(starts, members, estimates, errors, df, prior, mixture, gene_scale_df)
 
-    assert_keeps_the_prior(rng, gibbs_sweeps, state, new_data, mixture=mixture)
+    assert_keeps_the_prior(rng, gibbs_sweeps, state, new_data, mixture=mixture, held_df=held_df)
 
 
+@pytest.mark.parametrize("held_df", [None, 15])
 @pytest.mark.parametrize("spike", [True, False])
-def test_the_overlap_sampler(spike):
+def test_the_overlap_sampler(spike, held_df):
     rng = np.random.default_rng(0)
     sets = sparse.csr_array([[1.0, 1, 1, 1, 0], [0, 0, 0, 1, 1], [0, 1, 1, 1, 0]])
     genes = (own_terms(sets) if spike else paired_terms(sets[:2], np.array(["r", "s"]))).genes
     holders, dense = genes.T.tocsr(), genes.toarray()
     lists = [np.int64(part) for of in (genes, holders) for part in (of.indptr, of.indices)]
-    state = OverlapState(*(draw[0] for draw in from_prior(rng, 1, 3, spike=spike)))
+    state = OverlapState(*(draw[0] for draw in from_prior(rng, 1, 3, spike=spike, held_df=held_df)))
     grid = np.arange(-7, 25, 0.1)
     totals = np.exp(grid) + 0.4
 
     def new_data():
         estimates = rng.normal(0, np.sqrt(state.variances @ dense + spike * state.hyper[1] + 0.4))
         table = -(np.log(totals) + estimates[:, None] ** 2 / totals) / 2
-        return OverlapData(*lists, table, grid, PRIOR, spike)
+        return OverlapData(*lists, table, grid, prior_with(held_df), spike)
 
-    assert_keeps_the_prior(rng, overlap_sweeps, state, new_data, spike=spike)
+    assert_keeps_the_prior(rng, overlap_sweeps, state, new_data, spike=spike, held_df=held_df)
 
 
 def test_two_sets_get_the_papers_three_variances():

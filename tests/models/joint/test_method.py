@@ -17,7 +17,7 @@ EXPRESSION, SHEET, SETS = two_groups(genes=300, shift=2.5)
 
 
 def study(expression=EXPRESSION, sheet=SHEET, contrast=CONTRAST, **keywords):
-    return bayesgsa.Study(expression, sheet, contrast, scale="log", **keywords)
+    return bayesgsa.Study(expression, sheet, contrast, scale="log", normalize=False, **keywords)
 
 
 def table_study():
@@ -40,6 +40,12 @@ def test_a_planted_set_is_found_with_its_direction(feedback):
     np.testing.assert_allclose(result.genes.filter(like="probability_").sum(axis=1), 1)
     assert result.draws()["share_up"].shape == (2, 200)
     json.dumps(result.run["model"], allow_nan=False)
+
+
+def test_one_brighter_group_leaves_the_calls_alone():
+    brighter = bayesgsa.Study(EXPRESSION + (SHEET["group"] == "case"), SHEET, CONTRAST)
+    found = joint(brighter).sets
+    assert list(found.index[found["fdr"] <= 0.05]) == ["set00"]
 
 
 def test_sets_that_are_all_certain_are_still_ranked():

@@ -147,7 +147,13 @@ def test_the_published_model_agrees_with_jags():
     record = json.loads(Path(__file__).with_name("jags.json").read_text())
     sheet = pd.DataFrame({"group": np.where(record["is_case"], "case", "control")}).rename(str)
     studies = [
-        bayesgsa.Study(pd.DataFrame(**one, dtype=float).rename(str).T, sheet, CONTRAST, scale="log")
+        bayesgsa.Study(
+            pd.DataFrame(**one, dtype=float).rename(str).T,
+            sheet,
+            CONTRAST,
+            scale="log",
+            normalize=False,
+        )
         for one in record["studies"]
     ]
     result = bayesgsa.analyze(studies, record["sets"], method="joint", feedback=True, draws=4000)

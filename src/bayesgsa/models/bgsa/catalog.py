@@ -1,11 +1,20 @@
 """The options of the single-study paper's model."""
 
-from bayesgsa.data.methods import Method, Option
+from bayesgsa.data.methods import Method, Option, Unlogged
 from bayesgsa.models.chain_options import CHAIN_OPTIONS
 
 OPTIONS = (
     Option("standardize", bool, True, "Divide each gene by its standard deviation."),
     Option("mixture", bool, True, "Sort the sets into null and active ones."),
+    Option(
+        "nu",
+        float,
+        15,
+        "The degrees of freedom of tau2's prior: a number, or 'prior' for the paper's Gamma(1, 1).",
+        minimum=1,
+        maximum=100,
+        words=("prior",),
+    ),
     Option(
         "lambda_prior",
         tuple[float, float],
@@ -26,4 +35,7 @@ OPTIONS = (
     *CHAIN_OPTIONS,
 )
 
-METHODS = (Method("bgsa", "bayesgsa.models.bgsa.method:run", OPTIONS),)
+# The paper standardised unlogged values. Unstandardised, those would be far off the priors' scale.
+_VALUES = Unlogged(levelled=True, only_with="standardize")
+
+METHODS = (Method("bgsa", "bayesgsa.models.bgsa.method:run", OPTIONS, _VALUES),)

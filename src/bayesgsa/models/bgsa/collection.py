@@ -6,9 +6,11 @@ import numpy as np
 from scipy import sparse
 
 from bayesgsa.data.arrays import Floats, Ints
+from bayesgsa.data.errors import InputError
 from bayesgsa.genes.align import Aligned
 from bayesgsa.models.bgsa.effects import Effects, gene_effects
 from bayesgsa.models.bgsa.exact import solve_exactly
+from bayesgsa.models.bgsa.lattice import NoMassError
 from bayesgsa.models.bgsa.likelihood import log_likelihoods, with_gene_scales
 from bayesgsa.models.bgsa.observations import Observations, observe
 from bayesgsa.models.bgsa.overlap import own_terms, paired_terms
@@ -53,7 +55,7 @@ def solve_collection(
     unscaled_table = log_likelihoods(studies, len(genes), grid)
     table = with_gene_scales(unscaled_table, grid) if settings.gene_scales else unscaled_table
     if settings.is_exact:
-        posterior = solve_exactly(membership @ table, grid, settings.mixture_prior)
+        posterior = _integrate(membership @ table, grid, settings)
     else:
         posterior = _sample(aligned, collection, table, grid, settings)
 
@@ -76,22 +78,28 @@ def solve_collection(
     return Solved(posterior, strength, strength[best], effects)
 
 
+def _integrate(log_curves: Floats, grid: Floats, settings: Settings) -> SetPosterior:
+    try:
+        return solve_exactly(log_curves, grid, settings.mixture_prior, settings.held_df)
+    except NoMassError:
+        raise InputError(
+            f"The sets' tau2 lie too far apart, or too far from 1, for nu={settings.nu}. Use "
+            "--nu prior."
+        ) from None
+
+
 def _sample(
     aligned: Aligned, collection: Collection, table: Floats, grid: Floats, settings: Settings
 ) -> SetPosterior:
     from bayesgsa.models.bgsa import sampling  # Numba is slow to load.
 
-    membership, studies, chains = collection.membership, collection.studies, settings.chain_options
+    membership, studies = collection.membership, collection.studies
     if settings.overlap == "ignore":
-        return sampling.sample_published(
-            studies, membership, grid, settings.mixture_prior, settings.gene_scales, chains
-        )
+        return sampling.sample_published(studies, membership, grid, settings)
     spike, scale = settings.overlap == "additive", 1.0
     names = aligned.set_names[collection.rows]
     terms = own_terms(membership) if spike else paired_terms(membership, names)
     if spike and not settings.standardize:
         # The background is a variance of the data, so its prior must follow their units.
         scale = float(np.median(np.concatenate([fit.variance for fit in aligned.fits])))
-    return sampling.sample_overlapping(
-        studies, terms, table, grid, settings.lambda_prior, spike, scale, chains
-    )
+    return sampling.sample_overlapping(studies, terms, table, grid, spike, scale, settings)

@@ -1,6 +1,7 @@
 """The updates of the mixture prior, given the sets' variances. Every BGSA sampler shares them.
 
 `hyper` holds ν, φ₀², φ₁² and λ. Each row of `prior` is a Gamma's shape and rate, or λ's a and b.
+An infinite shape holds the hyperparameter where it is.
 """
 
 import math
@@ -82,7 +83,7 @@ def update_hyperparameters(
     count = sums[1, 0]
     hyper[SHARE] = rng.beta(prior[SHARE, 0] + count, prior[SHARE, 1] + len(active) - count)
     for which in (DF, NULL_SCALE, EXTRA_SCALE):
-        if not (spike and which == NULL_SCALE):
+        if prior[which, 0] < math.inf and not (spike and which == NULL_SCALE):
             _slice(rng, which, hyper, prior, sums, spike)
 
 

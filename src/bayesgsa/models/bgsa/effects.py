@@ -91,7 +91,7 @@ def _columns(mean: Floats, square: Floats, negative: Floats, positive: Floats) -
     return {
         "effect": mean,
         "effect_sd": np.sqrt(np.maximum(square - mean**2, 1e-15 * square)),
-        "tail_probability": np.minimum(negative, positive),
+        "tail_probability": np.minimum(negative, positive).clip(max=0.5),
     }
 
 

@@ -1,8 +1,9 @@
 """The paper's posterior by quadrature.
 
 Given the hyperparameters the sets are independent, and a set's marginal likelihood under
-Inv-χ²(ν, φ²) is one inner product on the grid. What is left is an integral over (ν, φ²), or
-over (ν, φ₀², φ₀² + φ₁², λ) with the mixture, whose two components share one table of marginals.
+Inv-χ²(ν, φ²) is one inner product on the grid. What is left is an integral over (φ², ν), or
+over (φ₀², φ₀² + φ₁², λ, ν) with the mixture, whose two components share one table of marginals.
+A held ν has no axis.
 """
 
 from collections.abc import Iterator
@@ -26,51 +27,77 @@ _EVEN_LOGIT_RANGE = 6.0
 
 
 def solve_exactly(
-    log_curves: Floats, grid: Floats, lambda_prior: tuple[float, float] | None
+    log_curves: Floats,
+    grid: Floats,
+    lambda_prior: tuple[float, float] | None,
+    held_df: float | None,
 ) -> SetPosterior:
     """From each set's log-likelihood on the grid. Without a prior on λ there is no mixture."""
     curves = scaled_exp(log_curves)
     start = min(0.0, np.median(grid[curves.argmax(axis=1)]))
+    axes = slice(None if held_df is None else -1)
+    # A large ν leaves no mass far below φ², so the quietest sets may rule out the first start.
+    scales = [start] if held_df is None else np.arange(start, grid[0] - 1, -2)
     single = integrate(
-        partial(_Single, curves, grid),
-        np.array([[0.0, start]]),
-        np.array([_WIDEST_LOG_DF_STEP, _WIDEST_LOG_SCALE_STEP]),
+        partial(_Single, curves, grid, held_df),
+        np.array([(scale, 0.0) for scale in scales])[:, axes],
+        np.array([_WIDEST_LOG_SCALE_STEP, _WIDEST_LOG_DF_STEP])[axes],
     )
     plain = _single_posterior(single)
     if lambda_prior is None:
         return plain
-    log_df, centre = single.weights @ single.indices * single.density.steps
-    axis = _ScaleAxis(centre, single.density.steps[1])
-    starts = _starts(plain.density @ grid, log_df, axis)
+    steps = single.density.steps
+    means = single.weights @ single.indices * steps
+    axis = _ScaleAxis(means[0], steps[0])
+    starts = _starts(plain.density @ grid, means[-1], axis)
     del plain, log_curves
     mixture = integrate(
-        partial(_Mixture, curves, grid, axis, lambda_prior),
-        starts,
-        np.array([min(_WIDEST_LOG_DF_STEP, 1.5 * single.density.steps[0]), 1.0, 1.0, 1.2]),
-        tied=(1, 2),
+        partial(_Mixture, curves, grid, axis, lambda_prior, held_df),
+        starts[:, axes],
+        np.array([1.0, 1.0, 1.2, min(_WIDEST_LOG_DF_STEP, 1.5 * steps[-1])])[axes],
+        tied=(0, 1),
     )
     return _mixture_posterior(mixture)
 
 
-class _Single:
-    """The posterior of (log ν, log φ²) without the mixture."""
+@dataclass(frozen=True)
+class _DfAxis:
+    """log ν, as the lattice's last axis, unless ν is held."""
 
-    def __init__(self, curves: Floats, grid: Floats, steps: Floats) -> None:
-        self.steps = steps
-        self.marginals = Marginals(curves, grid, steps[0], lambda index: steps[1] * index)
+    held: float | None
+    step: float
+
+    def index(self, indices: Ints) -> Ints:
+        return indices[:, -1] if self.held is None else np.zeros(len(indices), int)
+
+    def __call__(self, index: Ints) -> Floats:
+        return np.exp(self.step * index) if self.held is None else np.full(len(index), self.held)
+
+    def values(self, indices: Ints) -> dict[str, Floats]:
+        return {"nu": self(indices[:, -1])} if self.held is None else {}
+
+
+class _Single:
+    """The posterior of (log φ², log ν) without the mixture."""
+
+    def __init__(self, curves: Floats, grid: Floats, held_df: float | None, steps: Floats) -> None:
+        self.steps, self.df = steps, _DfAxis(held_df, steps[-1])
+        self.marginals = Marginals(curves, grid, self.df, lambda index: steps[0] * index)
 
     def __call__(self, indices: Ints) -> Floats:
-        rows, logs = self.marginals.rows(*indices.T), indices * self.steps
+        rows = self.marginals.rows(self.df.index(indices), indices[:, 0])
+        logs = indices * self.steps
         likelihood = sum(log_product(table[rows]) for table in self.marginals.tables)
         return likelihood + (logs - np.exp(logs)).sum(axis=1)
 
 
 def _single_posterior(rule: Rule[_Single]) -> SetPosterior:
     """A set counts as active when its τ² is above the median of Inv-χ²(ν, φ²)."""
-    marginals = rule.density.marginals
-    rows, grid = marginals.rows(*rule.indices.T), marginals.grid
-    df, scale = np.exp(rule.indices * rule.density.steps).T
-    log_median = log_prior_median(df, scale)
+    model, marginals = rule.density, rule.density.marginals
+    df_index, scale_index = model.df.index(rule.indices), rule.indices[:, 0]
+    rows, grid = marginals.rows(df_index, scale_index), marginals.grid
+    scale = np.exp(model.steps[0] * scale_index)
+    log_median = log_prior_median(model.df(df_index), scale)
     above = np.clip((grid - log_median[:, None]) / (grid[1] - grid[0]) + 0.5, 0, 1)
     shares = rule.weights / np.hstack([table[rows] for table in marginals.tables]).T
     priors = marginals.priors[rows]
@@ -78,7 +105,9 @@ def _single_posterior(rule: Rule[_Single]) -> SetPosterior:
         null=np.vecdot(shares, marginals.curves @ (priors * (1 - above)).T),
         active=np.vecdot(shares, marginals.curves @ (priors * above).T),
         density=marginals.curves * (shares @ priors),
-        hyperparameters=summarise({"nu": df, "phi_squared": scale}, rule.weights),
+        hyperparameters=summarise(
+            model.df.values(rule.indices) | {"phi_squared": scale}, rule.weights
+        ),
     )
 
 
@@ -104,23 +133,23 @@ def _starts(log_variances: Floats, log_df: float, axis: _ScaleAxis) -> Floats:
     """One start in each kind of mode: an empty component, equal ones, and splits of the sets."""
     lone, centre = np.log(len(log_variances) + 1), axis.centre
     starts = [
-        (log_df, centre, max(centre + 1, 0), -lone),
-        (log_df, centre - 1, centre, lone),
-        (log_df, centre, centre, 0),
+        (centre, max(centre + 1, 0), -lone, log_df),
+        (centre - 1, centre, lone, log_df),
+        (centre, centre, 0, log_df),
     ]
     for share in (0.01, 0.1, 0.5, 0.9):
         low, high = np.quantile(log_variances, [(1 - share) / 2, 1 - share / 2])
         # The prior keeps φ² from following data on a huge scale.
         ceiling = max(centre + 1, lone)
-        starts.append((log_df + 0.5, min(low, ceiling), min(high, ceiling), special.logit(share)))
+        starts.append((min(low, ceiling), min(high, ceiling), special.logit(share), log_df + 0.5))
     points, positions = np.array(starts), np.arange(-2000.0, 2000.0)
-    points[:, 1:3] = np.interp(points[:, 1:3], axis(positions)[0], positions)
-    points[:, 3] = _EVEN_LOGIT_RANGE * np.arcsinh(points[:, 3] / _EVEN_LOGIT_RANGE)
+    points[:, :2] = np.interp(points[:, :2], axis(positions)[0], positions)
+    points[:, 2] = _EVEN_LOGIT_RANGE * np.arcsinh(points[:, 2] / _EVEN_LOGIT_RANGE)
     return points
 
 
 class _Mixture:
-    """The posterior of log ν, the two components' positions on the scale axis, and λ."""
+    """The posterior of the two components' positions on the scale axis, λ, and log ν."""
 
     def __init__(
         self,
@@ -128,23 +157,25 @@ class _Mixture:
         grid: Floats,
         axis: _ScaleAxis,
         lambda_prior: tuple[float, float],
+        held_df: float | None,
         steps: Floats,
     ) -> None:
         self.axis, self.lambda_prior, self.steps = axis, np.array(lambda_prior), steps
-        self.marginals = Marginals(curves, grid, steps[0], lambda at: axis(steps[1] * at)[0])
+        self.df = _DfAxis(held_df, steps[-1])
+        self.marginals = Marginals(curves, grid, self.df, lambda at: axis(steps[0] * at)[0])
 
     def __call__(self, indices: Ints) -> Floats:
         logs = np.full(len(indices), -np.inf)
-        ordered = np.flatnonzero(indices[:, 1] <= indices[:, 2])
+        ordered = np.flatnonzero(indices[:, 0] <= indices[:, 1])
         indices = indices[ordered]
-        log_df, position = self.steps[0] * indices[:, 0], self.steps[3] * indices[:, 3]
-        log_scales, slopes = self.axis(self.steps[1] * indices[:, 1:3])
+        position, log_df = self.steps[2] * indices[:, 2], self.steps[3:] * indices[:, 3:]
+        log_scales, slopes = self.axis(self.steps[0] * indices[:, :2])
         logs[ordered] = (
-            (log_df - np.exp(log_df))
+            (log_df - np.exp(log_df)).sum(axis=1)
             + ((log_scales + np.log(slopes)).sum(axis=1) - np.exp(log_scales[:, 1]))
             + self.log_shares(indices) @ self.lambda_prior[::-1]
             + np.log(np.cosh(position / _EVEN_LOGIT_RANGE))
-            - np.log(2) * (indices[:, 1] == indices[:, 2])
+            - np.log(2) * (indices[:, 0] == indices[:, 1])
         )
         for batch, mixing in self.mixings(indices):
             likelihoods = (mixing @ table for table in self.marginals.tables)
@@ -153,12 +184,13 @@ class _Mixture:
 
     def log_shares(self, indices: Ints) -> Floats:
         """log(1 - λ) and log λ. Steps lengthen in the tails, which a small a or b makes long."""
-        logit = _EVEN_LOGIT_RANGE * np.sinh(self.steps[3] * indices[:, 3:] / _EVEN_LOGIT_RANGE)
+        logit = _EVEN_LOGIT_RANGE * np.sinh(self.steps[2] * indices[:, 2:3] / _EVEN_LOGIT_RANGE)
         return special.log_expit(logit * np.array([-1, 1]))
 
     def mixings(self, indices: Ints) -> Iterator[tuple[slice, sparse.csr_array]]:
         """By batch of points, the matrix that mixes two rows of marginals: null, then active."""
-        rows = self.marginals.rows(indices[:, 0].repeat(2), indices[:, 1:3].ravel()).reshape(-1, 2)
+        df_index = self.df.index(indices).repeat(2)
+        rows = self.marginals.rows(df_index, indices[:, :2].ravel()).reshape(-1, 2)
         length, width = self.marginals.tables[0].shape
         shares = np.exp(self.log_shares(indices))
         for batch in batches(len(indices), _BATCH_CELLS // width):
@@ -169,7 +201,7 @@ class _Mixture:
 
 def _mixture_posterior(rule: Rule[_Mixture]) -> SetPosterior:
     model, marginals = rule.density, rule.density.marginals
-    order = np.lexsort(rule.indices.T[::-1])
+    order = np.lexsort((*rule.indices.T[2::-1], model.df.index(rule.indices)))
     indices, weights = rule.indices[order], rule.weights[order]
     known, gatherings = len(marginals.known), []
     for batch, mixing in model.mixings(indices):
@@ -186,9 +218,8 @@ def _mixture_posterior(rule: Rule[_Mixture]) -> SetPosterior:
             ratios.reshape(2 * known, -1)[used] += gathering @ (1 / (mixing @ table))
         states[:, block] = np.einsum("crs,rs->cs", ratios, table[:known])
         density[block] = marginals.curves[block] * (ratios.sum(axis=0).T @ marginals.priors[:known])
-    scales = np.exp(model.axis(model.steps[1] * indices[:, 1:3])[0])
-    values = {
-        "nu": np.exp(model.steps[0] * indices[:, 0]),
+    scales = np.exp(model.axis(model.steps[0] * indices[:, :2])[0])
+    values = model.df.values(indices) | {
         "phi0_squared": scales[:, 0],
         "phi1_squared": scales[:, 1] - scales[:, 0],
         "lambda": np.exp(model.log_shares(indices)[:, 1]),

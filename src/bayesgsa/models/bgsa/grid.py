@@ -19,25 +19,27 @@ _STENCIL = np.arange(-2, 4)
 _MOST_ROUGHNESS = 0.05
 
 
-def variance_grid(studies: Sequence[Observations], set_effects: Ints) -> Floats:
+def variance_grid(
+    studies: Sequence[Observations], set_effects: Ints, held_df: float | None
+) -> Floats:
     """Even steps in log τ², over the data's scale and the prior's, which is 1.
 
     Below the grid no likelihood changes. `set_effects` counts each set's βs.
     """
     least = min(1.0, *(study.error_variances.min() for study in studies))
     most = max(1.0, *((study.estimates**2 + study.error_variances).max() for study in studies))
-    step = grid_step(set_effects)
+    step = grid_step(set_effects, held_df)
     ends = (np.log(least) - _MARGIN) / step, (np.log(most) + _MARGIN) / step
     return step * np.arange(np.floor(ends[0]), np.ceil(ends[1]) + 1)
 
 
-def grid_step(set_effects: Ints) -> float:
+def grid_step(set_effects: Ints, held_df: float | None) -> float:
     """Short enough for the sharpest τ² that the largest set and the largest likely ν can give.
 
     A sum over the grid errs by 2·exp(-2π²·sd²/step²). That adds up over the sets, and would give
     the hyperparameters false modes.
     """
-    most_df = np.sqrt(set_effects.sum() / 2)
+    most_df = held_df or np.sqrt(set_effects.sum() / 2)
     sharpest = np.sqrt(2 / (set_effects.max() + most_df))
     return min(_WIDEST_STEP, sharpest * np.pi * np.sqrt(2 / np.log(20 * len(set_effects))))
 

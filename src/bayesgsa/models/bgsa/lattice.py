@@ -1,4 +1,4 @@
-"""Integrate a density of two or four variables by the trapezoid rule, only where its mass is."""
+"""Integrate a density of up to four variables by the trapezoid rule, only where its mass is."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ import numpy as np
 
 from bayesgsa.data.arrays import Floats, Ints
 
+_MOST_AXES = 4
 # Points this far below the peak, in log density, are counted and not explored from.
 _DEPTH = 7.0
 # Minus the second difference of the log density. It is (step / sd)² for a normal density, on
@@ -19,6 +20,10 @@ _FLATTEST = 1e-4
 # The rule is only of second order at an edge of the support, so little mass may lie on one.
 _WANTED_EDGE_MASS = 0.1
 _DROPPED_MASS = 5e-4
+
+
+class NoMassError(ArithmeticError):
+    """The density underflows at every start."""
 
 
 class Density(Protocol):
@@ -74,7 +79,14 @@ def _around(indices: Ints) -> Ints:
 
 
 def _keys(indices: Ints) -> Ints:
-    return np.ascontiguousarray(indices).view(f"i{2 * indices.shape[-1]}")[..., 0]
+    """Each point as one integer."""
+    padded = np.zeros((*indices.shape[:-1], _MOST_AXES), np.int16)
+    padded[..., : indices.shape[-1]] = indices
+    return padded.view(np.int64)[..., 0]
+
+
+def _points(keys: Ints, axes: int) -> Ints:
+    return keys.view(np.int16).reshape(-1, _MOST_AXES)[:, :axes]
 
 
 def _curvature(heights: Floats, around: Floats) -> Floats:
@@ -88,6 +100,8 @@ def _climb(density: Density, points: Ints) -> tuple[Ints, Floats, Floats]:
     points = np.unique(points, axis=0)
     heights = density(points)
     points, heights = points[np.isfinite(heights)], heights[np.isfinite(heights)]
+    if not len(points):
+        raise NoMassError
     around = np.empty((len(points), 2 * points.shape[1]))
     moving = np.arange(len(points))
     while len(moving):
@@ -118,11 +132,11 @@ def _spread(density: Density, peaks: Ints, heights: Floats, depth: float) -> tup
         fresh = fresh[np.append(True, fresh[1:] != fresh[:-1])]
         at = np.searchsorted(keys, fresh)
         unseen = keys.take(at, mode="clip") != fresh
-        front = fresh[unseen].view(np.int16).reshape(-1, peaks.shape[1])
+        front = _points(fresh[unseen], peaks.shape[1])
         values = density(front)
         keys, logs = np.insert(keys, at[unseen], fresh[unseen]), np.insert(logs, at[unseen], values)
         front = front[values > logs.max() - depth]
-    return keys.view(np.int16).reshape(-1, peaks.shape[1]), logs
+    return _points(keys, peaks.shape[1]), logs
 
 
 def _mean_curvature(indices: Ints, logs: Floats, weights: Floats, depth: float) -> Floats:

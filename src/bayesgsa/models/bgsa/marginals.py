@@ -16,9 +16,13 @@ class Marginals:
     """One row a pair, made on first use. Sets are held in blocks, to keep scratch work small."""
 
     def __init__(
-        self, curves: Floats, grid: Floats, df_step: float, log_scale: Callable[[Ints], Floats]
+        self,
+        curves: Floats,
+        grid: Floats,
+        df: Callable[[Ints], Floats],
+        log_scale: Callable[[Ints], Floats],
     ) -> None:
-        self.curves, self.grid, self.df_step, self.log_scale = curves, grid, df_step, log_scale
+        self.curves, self.grid, self.df, self.log_scale = curves, grid, df, log_scale
         self.blocks = batches(len(curves), _SETS_A_BLOCK)
         self.tables = [np.empty((0, block.stop - block.start)) for block in self.blocks]
         self.priors = np.empty((0, len(grid)))
@@ -31,7 +35,7 @@ class Marginals:
         rows = np.array([self.known.setdefault(key, len(self.known)) for key in keys.tolist()], int)
         if len(new := first[rows >= before]):
             added = slice(before, len(self.known))
-            df = np.exp(self.df_step * df_index[new])
+            df = self.df(df_index[new])
             self.priors = _with_room(self.priors, added)
             self.priors[added] = prior_mass(self.grid, df, self.log_scale(scale_index[new]))
             for at, block in enumerate(self.blocks):

@@ -1,7 +1,7 @@
 """BGSA: one variance τ² for the effects of each set's genes, under a mixture prior.
 
 β ~ N(0, τ²),   τ² ~ (1 - λ)·Inv-χ²(ν, φ₀²) + λ·Inv-χ²(ν, φ₀² + φ₁²)
-ν, φ₀², φ₁² ~ Gamma(1, 1),   λ ~ Beta(a, b)
+φ₀², φ₁² ~ Gamma(1, 1),   λ ~ Beta(a, b),   ν is held, or ν ~ Gamma(1, 1)
 """
 
 from collections.abc import Iterable, Mapping
@@ -37,7 +37,7 @@ def run(aligned: Aligned, **options: Any) -> Evidence:
     collections = list(named.values())
     studies = [study for collection in collections for study in collection.studies]
     effects = sum(fit.effects.shape[1] for fit in aligned.fits)
-    grid = variance_grid(studies, aligned.sizes * effects)
+    grid = variance_grid(studies, aligned.sizes * effects, settings.held_df)
     parts = [
         solve_collection(aligned, collection, grid, settings)
         for collection in track(collections, "Solving BGSA", len(collections))
@@ -64,7 +64,7 @@ def run(aligned: Aligned, **options: Any) -> Evidence:
         np.concatenate([part.strength for part in parts])[order],
         sets=sets,
         genes=_gene_columns(collections, parts, len(aligned.genes)),
-        model=_model(posteriors),
+        model=_model(posteriors, settings.held_df),
         set_arrays={
             "tau2_density": density[order],
             "member_start": (np.cumsum(sizes) - sizes)[order],
@@ -117,8 +117,9 @@ def _by_collection(values: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
     }
 
 
-def _model(posteriors: Mapping[str, SetPosterior]) -> dict[str, Any]:
-    summaries = {name: posterior.hyperparameters for name, posterior in posteriors.items()}
+def _model(posteriors: Mapping[str, SetPosterior], held_df: float | None) -> dict[str, Any]:
+    held = {} if held_df is None else {"nu": {"mean": held_df, "sd": 0.0}}
+    summaries = {name: held | posterior.hyperparameters for name, posterior in posteriors.items()}
     model: dict[str, Any] = {"hyperparameters": _by_collection(summaries)}
     if checks := {name: found.diagnostics for name, found in posteriors.items() if found.draws}:
         model["diagnostics"] = {

@@ -9,6 +9,8 @@ from bayesgsa.data.errors import InputError, examples
 from bayesgsa.genes.align import Aligned
 from bayesgsa.genes.fit import Fit
 
+_LARGE_VARIANCE = 100.0
+
 
 @dataclass(frozen=True)
 class Observations:
@@ -63,6 +65,11 @@ def unit_notes(fits: tuple[Fit, ...], standardize: bool) -> list[str]:
         notes.append("The table has no sample size, so effects and tau2 are in standard errors.")
     elif any(fit.samples is None and (standardize or not fit.has_fold_changes) for fit in fits):
         notes.append("Effects from a table are in residual standard deviations.")
+    if not standardize and any(np.median(fit.variance) > _LARGE_VARIANCE for fit in fits):
+        notes.append(
+            "The priors expect effects of about 1, and these values vary far more, so tau2 may be "
+            "far too small. Standardise them, or take logs."
+        )
     if len(fits) > 1:
         units = "" if standardize else " Their values are taken to be in the same units."
         notes.append(f"The studies share each set's tau2, and each has its own effects.{units}")

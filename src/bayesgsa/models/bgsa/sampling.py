@@ -1,6 +1,6 @@
 """Run either sampler's chains, and put their draws on the grid."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -17,6 +17,7 @@ from bayesgsa.models.bgsa.metropolis import OverlapData, OverlapState, overlap_s
 from bayesgsa.models.bgsa.observations import Observations
 from bayesgsa.models.bgsa.overlap import Terms, own_terms
 from bayesgsa.models.bgsa.posterior import SetPosterior, summarise
+from bayesgsa.models.bgsa.settings import Settings
 from bayesgsa.models.chains import Segment, run_chains
 
 _MIXTURE_NAMES = {
@@ -34,9 +35,7 @@ def sample_published(
     studies: Sequence[Observations],
     membership: sparse.csr_array,
     grid: Floats,
-    lambda_prior: tuple[float, float] | None,
-    gene_scales: bool,
-    chain_options: Mapping[str, int],
+    settings: Settings,
 ) -> SetPosterior:
     """The posterior that `solve_exactly` computes, by the paper's sampler."""
     sets, genes = membership.shape
@@ -46,25 +45,27 @@ def sample_published(
         cells = study.genes, number, slice(study.estimates.shape[1])
         estimates[cells], error_variances[cells] = study.estimates, study.error_variances
         df[study.genes, number] = study.df
-    mixture = lambda_prior is not None
+    mixture = settings.mixture
     data = GibbsData(
         *_lists(membership),
         estimates,
         error_variances,
         df,
-        _prior(lambda_prior or (1, 1), 1),
+        _prior(settings, 1),
         mixture,
-        GENE_SCALE_DF if gene_scales else np.inf,
+        GENE_SCALE_DF if settings.gene_scales else np.inf,
     )
 
     def start(rng: Generator) -> Sweeps:
-        variances, active, hyper = _dispersed(rng, sets, _typical_variance(studies), 1)
+        variances, active, hyper = _dispersed(
+            rng, sets, _typical_variance(studies), 1, settings.held_df
+        )
         noise, scales = np.ones((membership.nnz, len(studies))), np.ones(membership.nnz)
         state = GibbsState(variances, active & mixture, hyper, noise, scales)
         return lambda rng, *draws: gibbs_sweeps(rng, data, state, *draws)
 
     reading = _Reading(own_terms(membership), grid, mixture, spike=False, shared_genes=False)
-    return _sample(start, reading, chain_options)
+    return _sample(start, reading, settings)
 
 
 def sample_overlapping(
@@ -72,10 +73,9 @@ def sample_overlapping(
     terms: Terms,
     table: Floats,
     grid: Floats,
-    lambda_prior: tuple[float, float],
     spike: bool,
     prior_scale: float,
-    chain_options: Mapping[str, int],
+    settings: Settings,
 ) -> SetPosterior:
     """`table` has a row for each column of `terms.genes`. φ₀² and φ₁² have mean `prior_scale`."""
     data = OverlapData(
@@ -83,18 +83,18 @@ def sample_overlapping(
         *_lists(terms.genes.T.tocsr()),
         table,
         grid,
-        _prior(lambda_prior, prior_scale),
+        _prior(settings, prior_scale),
         spike,
     )
 
     def start(rng: Generator) -> Sweeps:
         variances, active, hyper = _dispersed(
-            rng, terms.genes.shape[0], _typical_variance(studies), prior_scale
+            rng, terms.genes.shape[0], _typical_variance(studies), prior_scale, settings.held_df
         )
         state = OverlapState(variances * active if spike else variances, active, hyper)
         return lambda rng, *draws: overlap_sweeps(rng, data, state, *draws)
 
-    return _sample(start, _Reading(terms, grid, True, spike, shared_genes=True), chain_options)
+    return _sample(start, _Reading(terms, grid, True, spike, shared_genes=True), settings)
 
 
 def _lists(matrix: sparse.csr_array) -> tuple[Floats, Floats]:
@@ -102,8 +102,9 @@ def _lists(matrix: sparse.csr_array) -> tuple[Floats, Floats]:
     return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int64)
 
 
-def _prior(lambda_prior: tuple[float, float], scale: float) -> Floats:
-    return np.array([(1, 1), (1, 1 / scale), (1, 1 / scale), lambda_prior], dtype=float)
+def _prior(settings: Settings, scale: float) -> Floats:
+    df = (1 if settings.held_df is None else np.inf, 1)
+    return np.array([df, (1, 1 / scale), (1, 1 / scale), settings.lambda_prior], dtype=float)
 
 
 def _typical_variance(studies: Sequence[Observations]) -> float:
@@ -111,11 +112,12 @@ def _typical_variance(studies: Sequence[Observations]) -> float:
 
 
 def _dispersed(
-    rng: Generator, count: int, typical: float, prior_scale: float
+    rng: Generator, count: int, typical: float, prior_scale: float, held_df: float | None
 ) -> tuple[Floats, Floats, Floats]:
     """Variances, states and hyperparameters, scattered around the data's scale."""
     centres = np.array([2, min(typical, prior_scale), min(4 * typical, prior_scale)])
     hyper = np.append(centres * rng.lognormal(size=3), rng.beta(1, 3))
+    hyper[DF] = held_df or hyper[DF]
     return typical * rng.lognormal(size=count), rng.random(count) < hyper[SHARE], hyper
 
 
@@ -139,7 +141,7 @@ class _Chain:
 
 
 def _sample(
-    start: Callable[[Generator], Sweeps], reading: _Reading, chain_options: Mapping[str, int]
+    start: Callable[[Generator], Sweeps], reading: _Reading, settings: Settings
 ) -> SetPosterior:
     sets, points = reading.terms.sets.shape[0], len(reading.grid)
     genes = reading.terms.genes.shape[1] * reading.shared_genes
@@ -147,10 +149,13 @@ def _sample(
 
     def begin(_: int, rng: Generator) -> _Chain:
         counts = np.zeros((sets, points), np.int32), np.zeros((genes, points), np.int32)
-        chains.append(_Chain(start(rng), chain_options["warmup"], *counts))
+        chains.append(_Chain(start(rng), settings.warmup, *counts))
         return chains[-1]
 
-    found = run_chains(begin, partial(_advance, reading), **chain_options)
+    names = dict(_MIXTURE_NAMES if reading.mixture else _PLAIN_NAMES)
+    if settings.held_df is not None:
+        del names["nu"]
+    found = run_chains(begin, partial(_advance, reading, names), **settings.chain_options)
     draws = found.diagnostics["chains"] * found.diagnostics["draws"]
     return SetPosterior(
         null=found.means["null"],
@@ -165,7 +170,9 @@ def _sample(
     )
 
 
-def _advance(reading: _Reading, chain: _Chain, rng: Generator, sweeps: int) -> Segment:
+def _advance(
+    reading: _Reading, names: dict[str, int], chain: _Chain, rng: Generator, sweeps: int
+) -> Segment:
     terms, hypers = reading.terms, np.empty((sweeps, 4))
     variances, log_odds = np.zeros((2, sweeps, terms.genes.shape[0]))
     chain.sweeps(rng, hypers, variances, log_odds)
@@ -184,7 +191,6 @@ def _advance(reading: _Reading, chain: _Chain, rng: Generator, sweeps: int) -> S
     else:
         active = log_variances > log_prior_median(hypers[:, DF], hypers[:, NULL_SCALE])
         null = ~active
-    names = _MIXTURE_NAMES if reading.mixture else _PLAIN_NAMES
     return Segment(
         {name: hypers[:, column] for name, column in names.items()},
         {"null": null.sum(axis=1), "active": active.sum(axis=1)},

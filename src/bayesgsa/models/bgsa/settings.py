@@ -12,6 +12,7 @@ class Settings:
     seed: int
     standardize: bool
     mixture: bool
+    nu: float | str
     lambda_prior: tuple[float, float]
     gene_scales: bool
     overlap: str
@@ -39,6 +40,11 @@ class Settings:
     @property
     def is_exact(self) -> bool:
         return self.overlap == "ignore" and not self.sampler
+
+    @property
+    def held_df(self) -> float | None:
+        """ν, unless it has its prior."""
+        return None if isinstance(self.nu, str) else float(self.nu)
 
     @property
     def mixture_prior(self) -> tuple[float, float] | None:
