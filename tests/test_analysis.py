@@ -102,7 +102,7 @@ def test_precise_samples_that_order_their_genes_alike_are_no_copies():
 
 def test_one_table_of_effects_given_twice():
     with pytest.raises(InputError, match="identically"):
-        analyze([Study.from_effects(VALUES["S000"]) for _ in range(2)], SETS)
+        analyze([Study.from_effects(VALUES["S000"] - 8) for _ in range(2)], SETS)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from bayesgsa import InputError, Study
+from bayesgsa import InputError, Study, analyze
 from bayesgsa.loading import load_expression, load_id_map, load_samples
 from tests.inputs import assert_same, said, small, small_counts, study, write, z_of
 
@@ -114,11 +114,81 @@ def test_a_data_frames_checksum_follows_its_values():
 def test_missing_constant_and_empty_genes():
     values = VALUES.copy()
     values.iloc[0, 0], values.iloc[1], values.iloc[2] = np.nan, 0, np.nan
-    made = study(values, SHEET)
+    made = study(values, SHEET, normalize=False)
     assert made.fit.effect[0] == pytest.approx(
         values.iloc[0, 3:].mean() - values.iloc[0, 1:3].mean()
     )
     assert "Left out 2 genes with a constant or no value" in said(made)
+
+
+@pytest.mark.parametrize("names", [("X786.0", "786-0"), ("MCL1-DG", "MCL1.DG"), ("a.b", "a b")])
+def test_names_that_r_rewrote_match(names):
+    made = study(VALUES.rename(columns={"S002": names[0]}), SHEET.rename({"S002": names[1]}))
+    assert_same(made, study(VALUES, SHEET))
+
+
+@pytest.mark.parametrize("subset", ["tissue!=lung", "tissue!=Lung", {"tissue": "SKIN"}])
+def test_spellings_are_one_level_in_a_subset(subset):
+    sheet = SHEET.assign(tissue=["skin", "Skin", "lung", "skin", "skin ", "Lung"])
+    assert_same(study(VALUES, sheet, subset=subset), study(VALUES, sheet.iloc[[0, 1, 3, 4]]))
+
+
+def test_genes_seen_in_one_group_alone_are_listed():
+    values = VALUES.copy()
+    values.iloc[:2, :3] = values.iloc[2, 3:] = values.iloc[3, :4] = np.nan
+    values.iloc[1] += 9
+    made = study(values, SHEET)
+    assert made.record["seen_in_one_group"] == [
+        {
+            "direction": "up",
+            "seen_in": "case",
+            "missing_in": "control",
+            "genes": ["G0001", "G0000"],
+        },
+        {"direction": "down", "seen_in": "control", "missing_in": "case", "genes": ["G0002"]},
+    ]
+    assert "strongly up: 2 genes, 'G0001', 'G0000'" in said(made)
+
+
+def test_a_dask_backed_anndata():
+    values = pytest.importorskip("dask.array").from_array(COUNTS.to_numpy().T, chunks=(2, -1))
+    for stored in (values, values.map_blocks(sparse.csr_matrix)):
+        assert_same(study(anndata.AnnData(stored, SHEET, COUNTS[[]]), None), study(COUNTS, SHEET))
+
+
+WRAPPINGS = [
+    "{e}.5|{s}",
+    "{s}|{n}",
+    "{e}_{s}",
+    "{s} ({n})",
+    "{s};",
+    "ENST{n:011d}.2|{e}.5|-|-|{s}-201|{s}|9|x|",
+]
+
+
+@pytest.mark.parametrize("form", [*WRAPPINGS, "{n}.0", "gene:{e}"])
+def test_wrapped_identifiers_match_in_data_sets_and_maps(form):
+    symbols = list(COUNTS.index)
+    parts = [{"s": s, "n": 7000 + at, "e": f"ENSG{at:011d}"} for at, s in enumerate(symbols)]
+    wrapped = [form.format(**one) for one in parts]
+    expected = analyze(study(COUNTS, SHEET), {"a": symbols[:10], "b": symbols[10:30]}).sets[
+        "p_value"
+    ]
+    kinds = [kind for kind in "sne" if f"{{{kind}}}" in form]
+    for plain in ([str(one[kind]) for one in parts] for kind in kinds):
+        pairs = [(wrapped, plain, None), (wrapped, wrapped, None)]
+        pairs += [(wrapped, symbols, dict(zip(plain, symbols, strict=True)))]
+        pairs += [(plain, symbols, dict(zip(wrapped, symbols, strict=True)))]
+        for genes, members, id_map in pairs:
+            made = study(COUNTS.set_axis(genes), SHEET, id_map=id_map)
+            found = analyze(made, {"a": members[:10], "b": members[10:30]}).sets
+            assert found["size"].to_dict() == {"a": 10, "b": 20}
+            np.testing.assert_allclose(found["p_value"], expected, rtol=1e-6)
+
+
+@pytest.mark.parametrize("form", ["chr1|{}", "ENSG00000141510:E{:03d}", "k;s{}"])
+def test_features_that_only_look_wrapped_stay_apart(form):
+    assert len(study(VALUES.set_axis(map(form.format, range(40))), SHEET).fit.genes) == 40
 
 
 def test_a_sheet_that_covers_some_samples():
@@ -138,9 +208,9 @@ def test_a_sheet_may_list_absent_samples_outside_the_contrast():
         (VALUES, SHEET.rename({"S002": "S02"}), "sheet's 'S02'; its other columns are 'S002'"),
         (VALUES, SHEET.rename("x{}".format), "'xS000'.*'S000'"),
         (
-            VALUES.rename(columns={"S002": "X786.0"}),
-            SHEET.rename({"S002": "786-0"}),
-            "R probably rewrote the names, as with '786-0' and 'X786.0'",
+            VALUES.rename(columns={"S001": "a-1", "S002": "a+1"}),
+            SHEET.rename({"S002": "a.1"}).drop("S001"),
+            "lacks the sample sheet's 'a.1'",
         ),
         (VALUES, pd.concat([SHEET, SHEET[:1]]), "lists 'S000' more than once"),
         (VALUES.assign(S001="high"), SHEET, "'S001' of the matrix holds text"),
@@ -195,6 +265,12 @@ MAPS = {
     .to_csv(sep="\t", index=False),
     "reversed.csv": PAIRS.iloc[:, ::-1].to_csv(index=False),
     "bare.tsv": PAIRS.to_csv(sep="\t", index=False, header=False),
+    "tx2gene.tsv": PAIRS.assign(gene="ENSG00000000001")
+    .iloc[:, [0, 2, 1]]
+    .to_csv(sep="\t", index=False, header=False),
+    "GPL2.soft": "^PLATFORM = GPL2\n!platform_table_begin\nID\tSPOT\tgene_assignment\n"
+    + "".join(f"{g}_at\tx\tNM_1 // {g} // a/b // 1 /// NM_2 // {g} // c\n" for g in VALUES.index)
+    + "!platform_table_end\n",
     "GPL1.annot": "^Annotation\n!platform_table_begin\n"
     + PAIRS.assign(other="x").to_csv(sep="\t", index=False)
     + "!platform_table_end\n",

@@ -8,7 +8,7 @@ from tests.inputs import assert_same, small, small_counts, study, write
 
 VALUES, SHEET, _ = small()
 COUNTS = small_counts(1)[0]
-SCORES = small(2)[0]["S000"]
+SCORES = (small(2)[0]["S000"] - 8).round(4)
 ROW = {"samples": "s.csv", "variable": "group", "case": "case", "control": "control"}
 TABLE = pd.DataFrame(
     [

@@ -14,7 +14,7 @@ from bayesgsa.data.errors import InputError, counted, examples
 from bayesgsa.data.gene_sets import GeneSets, incidence
 from bayesgsa.data.limits import check_limit
 from bayesgsa.data.names import clean_names
-from bayesgsa.genes.identifiers import without_versions
+from bayesgsa.genes.identifiers import unwrap
 from bayesgsa.io.downloads import check_species, fetch_collection
 from bayesgsa.io.files import read_file
 from bayesgsa.io.frames import checksum
@@ -52,7 +52,7 @@ def _read(
 ) -> tuple[str | None, Listing, dict[str, Any]]:
     if isinstance(source, str | os.PathLike):
         if isinstance(source, str) and (fetched := fetch_collection(source, species, notes)):
-            return source, read_sets(fetched.content, notes), fetched.source | {"path": source}
+            return source, read_sets(fetched, notes), fetched.source | {"path": source}
         file = read_file(source, notes)
         return stem(file.name), read_sets(file, notes), file.source
     if isinstance(source, pd.DataFrame):
@@ -85,7 +85,7 @@ def _gene_sets(listing: Listing, labels: list[str], notes: list[str]) -> GeneSet
     written = np.fromiter(chain.from_iterable(genes for _, genes in listing), object, sum(sizes))
     # Each distinct spelling is cleaned once, however many sets hold it.
     spelling, spellings = pd.factorize(written, use_na_sentinel=False)
-    cleaned = without_versions(clean_names(spellings))
+    cleaned = unwrap(clean_names(spellings))
     cleaned[cleaned == ""] = None
     columns, genes = pd.factorize(cleaned)
     columns = columns[spelling]

@@ -1,7 +1,8 @@
 """Reading a study's inputs, whatever form they come in. Each result stands in for its path."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,17 +11,20 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from bayesgsa.data.errors import InputError
+from bayesgsa.data.errors import InputError, choose
 from bayesgsa.data.limits import check_shape
 from bayesgsa.data.measurements import Annotated, Content, IdMap, Loaded, Matrix, Sheet
 from bayesgsa.data.names import clean_names
+from bayesgsa.genes.columns import labels
 from bayesgsa.genes.pseudobulk import looks_like_cells, sum_cells
 from bayesgsa.genes.subsets import Subset, describe_subset
-from bayesgsa.io import formats
+from bayesgsa.inputs import formats
+from bayesgsa.inputs.effect_tables import SIGNED_HEADERS
+from bayesgsa.inputs.quantifications import files_in, name_files, read_quantifications
 from bayesgsa.io.files import File, PathLike, read_file
 from bayesgsa.io.frames import checksum, matrix_from_table, sheet_from_frame, with_index
 from bayesgsa.io.h5ad import is_anndata, read_anndata
-from bayesgsa.io.quantifications import files_in, read_quantifications, sample_name
+from bayesgsa.io.tables import Table
 
 MIN_CELLS = 10
 
@@ -32,12 +36,10 @@ def load_expression(source: Any, layer: str | None = None) -> Loaded[Matrix]:
     if is_anndata(source) or layer is not None:
         return replace(_samples_of_anndata(read_anndata(source, layer)), options={"layer": layer})
     if isinstance(source, pd.DataFrame):
-        return _from_frame(source)
+        loaded, notes = _from_frame(source), list[str]()
+        return Loaded(formats.as_matrix(loaded.content, notes), loaded.source, tuple(notes))
     if isinstance(source, list | tuple):
-        paths = [Path(_path(one, "Each sample", "to its file of counts")) for one in source]
-        source = {sample_name(path): path for path in paths}
-        if len(source) < len(paths):
-            raise InputError("The files' names repeat. Give a mapping from sample to path.")
+        source = name_files([Path(_path(one, "Each sample", "to its file")) for one in source])
     if isinstance(source, Mapping):
         named = {
             str(s): Path(_path(one, "Each sample", "to its file")) for s, one in source.items()
@@ -45,7 +47,7 @@ def load_expression(source: Any, layer: str | None = None) -> Loaded[Matrix]:
         return read_quantifications("The list of files", named)
     path = Path(_path(source, "expression", "a DataFrame or an AnnData")).expanduser()
     if path.is_dir():
-        joined = read_quantifications(path.resolve().name, files_in(path))
+        joined = read_quantifications(path.resolve().name, name_files(files_in(path)))
         return replace(joined, source=joined.source | {"path": str(source)})
     return _from_file(source, formats.read_matrix)
 
@@ -79,6 +81,21 @@ def load_pseudobulk(
     }
 
 
+def cell_types_in(
+    expression: Any, samples: Any, column: str, layer: str | None = None
+) -> list[str]:
+    """The cell types of a table that is already added up by sample and type."""
+    sheet = (
+        load_expression(expression, layer).content.sheet
+        if samples is None
+        else load_samples(samples).content
+    )
+    if sheet is None:
+        raise InputError("--cell-type names a column of the sample sheet. Give one with --samples.")
+    table = sheet.table.loc[:, ~sheet.table.columns.duplicated()]
+    return sorted(set(labels(table[choose(column, table.columns, "column")], []).dropna()))
+
+
 def load_effects(source: Any) -> Loaded[Matrix]:
     """A path, a DataFrame, or a Series or mapping of scores. Its columns are the statistics."""
     if isinstance(source, Loaded):
@@ -89,7 +106,8 @@ def load_effects(source: Any) -> Loaded[Matrix]:
         source = source.to_frame("" if source.name is None else source.name)
     if isinstance(source, pd.DataFrame):
         return _from_frame(source)
-    return _from_file(_path(source, "effects", "a DataFrame or a Series"), formats.read_effects)
+    path = _path(source, "effects", "a DataFrame or a Series")
+    return _from_file(path, formats.read_numbers, SIGNED_HEADERS)
 
 
 def load_samples(source: Any) -> Loaded[Sheet]:
@@ -123,14 +141,28 @@ def load_id_map(source: Any) -> Loaded[IdMap]:
     return _from_file(_path(source, "id_map", "a DataFrame or a mapping"), formats.read_id_map)
 
 
-def _from_file(path: PathLike, reader: Callable[[File, list[str]], Content]) -> Loaded[Content]:
+@contextmanager
+def naming_sheets(notes: list[str]) -> Iterator[None]:
+    """Whatever is wrong with a workbook's sheet, the cause may be that another was meant."""
+    try:
+        yield
+    except InputError as error:
+        if choices := dict.fromkeys(note for note in notes if note.startswith("Read the sheet ")):
+            raise InputError(" ".join([str(error), *choices])) from None
+        raise
+
+
+def _from_file(
+    path: PathLike, reader: Callable[[File, list[str]], Content], headers: Collection[str] = ()
+) -> Loaded[Content]:
     notes: list[str] = []
-    file = read_file(path, notes)
-    return Loaded(reader(file, notes), file.source, tuple(notes))
+    file = read_file(path, notes, headers)
+    with naming_sheets(notes):
+        return Loaded(reader(file, notes), file.source, tuple(notes))
 
 
 def _from_frame(frame: pd.DataFrame) -> Loaded[Matrix]:
-    matrix = matrix_from_table("The DataFrame", with_index(frame))
+    matrix = matrix_from_table(Table("The DataFrame", with_index(frame)))
     return Loaded(matrix, _checksum("DataFrame", matrix))
 
 

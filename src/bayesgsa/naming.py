@@ -6,14 +6,14 @@ from typing import Any
 
 from bayesgsa.data.arrays import Names
 from bayesgsa.data.errors import InputError, examples
-from bayesgsa.data.measurements import IdMap, Loaded
+from bayesgsa.data.measurements import IdMap, Loaded, Matrix
 from bayesgsa.data.names import SYMBOL_COLUMNS, column_key, find_column
-from bayesgsa.genes.identifiers import identifier_kind, without_versions
+from bayesgsa.genes.identifiers import identifier_kind, unwrap
 from bayesgsa.genes.translation import own_map
 from bayesgsa.io.downloads import fetch_id_map
 from bayesgsa.loading import load_id_map
 
-_NAME_COLUMNS = (*SYMBOL_COLUMNS, "gene", "geneid", "geneids", "name", "description")
+_NAME_COLUMNS = (*SYMBOL_COLUMNS, "gene", "genes", "geneid", "geneids", "name", "description")
 _CLEARLY_MORE = 5
 
 Choice = Loaded[IdMap] | None
@@ -26,6 +26,15 @@ class Identifiers:
 
     genes: Names
     annotations: dict[str, Names]
+    symbols: str | None = None
+
+    @classmethod
+    def of(cls, table: Matrix) -> "Identifiers":
+        """Names such as 'ENSG00000141510|TP53' go by their symbols, or as if from a column."""
+        some = table.genes[:: max(1, len(table.genes) // 100)]
+        is_joined = (unwrap(some, "gene") != unwrap(some)).any()
+        parts = {"gene id": unwrap(table.genes, "gene")} if is_joined else {}
+        return cls(table.genes, parts | table.annotations, table.symbols)
 
     def asked_for(self, id_map: Any) -> Choice:
         """`id_map` is a map in any form, the name of one of the columns, or 'none'."""
@@ -40,8 +49,10 @@ class Identifiers:
 
     def likely(self, species: str | None) -> Choice:
         """Most collections hold symbols, so accessions are translated where there is a way."""
+        if self.symbols in self._name_columns():
+            return self._column(str(self.symbols))
         at = find_column(self.annotations, SYMBOL_COLUMNS)
-        kind = identifier_kind(self.genes) if at is not None or species else None
+        kind = identifier_kind(unwrap(self.genes)) if at is not None or species else None
         if kind and at is not None and list(self.annotations)[at] in self._name_columns():
             return self._column(list(self.annotations)[at])
         return fetch_id_map(species) if species and kind in ("Ensembl", "Entrez") else None
@@ -54,7 +65,7 @@ class Identifiers:
         wanted = {gene.casefold() for gene in members}
 
         def matches(names: Names) -> int:
-            return len(wanted.intersection(map(str.casefold, without_versions(names))))
+            return len(wanted.intersection(map(str.casefold, unwrap(names))))
 
         now = matches(used)
         found: dict[str | None, int] = {None: matches(self.genes)}

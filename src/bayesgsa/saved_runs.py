@@ -39,8 +39,6 @@ def save_cell_types(
 ) -> None:
     """One subfolder for each cell type that can be analysed."""
     settings = _check_first(method, options, out, overwrite)
-    if not {"expression", "pseudobulk"} <= study.keys():
-        raise InputError("--cell-type needs an h5ad file, and its samples as --pseudobulk COLUMN.")
     collection = load_collection(sets, study["species"])
     with using_threads(settings["threads"]):
         studies: Any = make_study(**study)

@@ -9,21 +9,25 @@ from bayesgsa.data.arrays import Names
 from bayesgsa.data.errors import InputError, examples, read_switch
 from bayesgsa.data.measurements import Loaded
 from bayesgsa.genes.contrasts import Contrast, build_design
-from bayesgsa.genes.effects import UnfittedEffects, interpret_effects, read_group_sizes
+from bayesgsa.genes.effects import UnfittedEffects, read_group_sizes
 from bayesgsa.genes.fit import Fit
 from bayesgsa.genes.pseudobulk import require_replicates, require_sample_level
 from bayesgsa.genes.samples import match_samples
-from bayesgsa.genes.subsets import Subset, choose_rows, describe_subset
+from bayesgsa.genes.subsets import Subset, all_of, choose_rows, describe_subset
 from bayesgsa.genes.translation import translate
 from bayesgsa.genes.unfitted import UnfittedMatrix, require_usable
+from bayesgsa.inputs.detection import seen_in_one_group
+from bayesgsa.inputs.effect_tables import interpret_effects
 from bayesgsa.inputs.scale import decide_scale
 from bayesgsa.io.downloads import check_species
 from bayesgsa.loading import (
     MIN_CELLS,
+    cell_types_in,
     load_effects,
     load_expression,
     load_pseudobulk,
     load_samples,
+    naming_sheets,
 )
 from bayesgsa.naming import Choice, Identifiers
 
@@ -37,6 +41,8 @@ class _Draft:
     notes: tuple[str, ...]
     options: dict[str, Any]
     inputs: dict[str, Any]
+    findings: dict[str, Any]
+    """What the reading showed, for the record."""
 
 
 class Study:
@@ -61,7 +67,7 @@ class Study:
 
     Attributes:
         notes: What was decided about the input.
-        record: The options, and the inputs with their checksums.
+        record: The options, the inputs with their checksums, and what reading them showed.
     """
 
     name: str | None
@@ -97,32 +103,27 @@ class Study:
         if sheet is None and (contrast or design or block):
             raise InputError("The comparison needs a sample sheet. Give one with --samples.")
         notes = [note for loaded in inputs.values() for note in loaded.notes]
-        matched = match_samples(matrix, sheet, notes)
-        chosen = matched.sheet[choose_rows(matched.sheet, subset)]
-        if len(chosen) < len(matched.sheet):
-            notes.append(f"The subset keeps {len(chosen):,} of {len(matched.sheet):,} samples.")
-        require_sample_level(matrix, chosen.columns, contrast, block)
-        model = build_design(chosen, contrast, design, block, notes)
-        values = matched.values(model.samples)
-        require_usable(values, matched.matrix.genes, model.samples)
+        with naming_sheets(notes):
+            matched = match_samples(matrix, sheet, notes)
+            chosen = matched.sheet[choose_rows(matched.sheet, subset, notes)]
+            require_sample_level(matrix, chosen.columns, contrast, block)
+            model = build_design(chosen, contrast, design, block, notes)
+            values = matched.values(model.samples)
         scale_is_given = scale != "auto"
-        if matrix.are_counts and scale == "auto":
-            scale = "counts"
-        scale = decide_scale(values, scale, notes)
-        options: dict[str, Any] = {
-            "contrast": contrast,
-            "design": design,
-            "block": block,
-            "scale": scale,
-        }
-        options |= {"subset": describe_subset(subset, chosen.index), "layer": layer}
+        require_usable(values, matched.matrix.genes, model.samples)
+        scale = decide_scale(values, scale, notes, matrix.scale)
+        if matrix.scale == "intensities":  # A failed run is all zeros.
+            require_usable(values, matched.matrix.genes, model.samples)
+        options: dict[str, Any] = {"contrast": contrast, "design": design, "block": block}
+        options |= {"scale": scale, "subset": describe_subset(subset, chosen.index), "layer": layer}
         options["normalize"] = normalize = read_switch("normalize", normalize)
         draft = _Draft(
-            Identifiers(matched.matrix.genes, matched.matrix.annotations),
+            Identifiers.of(matched.matrix),
             UnfittedMatrix(values, model, scale, normalize, scale_is_given),
             tuple(notes),
             options | inputs["expression"].options,
             {role: loaded.source for role, loaded in inputs.items()},
+            {"producer": matrix.producer},
         )
         self._finish(draft, id_map, name, species)
 
@@ -133,6 +134,7 @@ class Study:
         *,
         group_sizes: Sequence[int] | str | None = None,
         columns: Mapping[str, str] | str | None = None,
+        subset: Subset = None,
         id_map: Any = None,
         name: str | None = None,
         species: str | None = None,
@@ -143,15 +145,26 @@ class Study:
             effects: A path, a DataFrame, or a Series of scores indexed by gene.
             group_sizes: The numbers of cases and controls, which put effects on a common scale.
             columns: For unfamiliar headers, the column for each of the roles that apply:
-                'estimate', 'standard_error', 'p_value', 'z', 'score' and 'abundance'.
+                'estimate', 'fold_change', 'standard_error', 'p_value', 'z', 'score', 'abundance'.
+            subset: One contrast of a stacked table, as {column: level} or 'cluster=0'.
         """
         loaded = load_effects(effects)
-        table, notes, sizes = loaded.content, list(loaded.notes), read_group_sizes(group_sizes)
+        notes, sizes = list(loaded.notes), read_group_sizes(group_sizes)
         information = None if sizes is None else sizes[0] * sizes[1] / sum(sizes)
-        data = interpret_effects(table, columns, information, notes)
-        identifiers = Identifiers(table.genes, table.annotations)
-        options = {"group_sizes": sizes, "columns": columns}
-        draft = _Draft(identifiers, data, tuple(notes), options, {"effects": loaded.source})
+        with naming_sheets(notes):
+            table, data = interpret_effects(loaded.content, columns, subset, information, notes)
+        draft = _Draft(
+            Identifiers.of(table),
+            data,
+            tuple(notes),
+            {
+                "group_sizes": sizes,
+                "columns": columns,
+                "subset": describe_subset(subset, table.genes),
+            },
+            {"effects": loaded.source},
+            {"producer": table.producer, "direction_column": data.direction_column},
+        )
         study = cls.__new__(cls)
         study._finish(draft, id_map, name, species)
         return study
@@ -172,7 +185,7 @@ class Study:
     def pseudobulk(
         cls,
         cells: Any,
-        sample: str | Sequence[str],
+        sample: str | Sequence[str] | None,
         contrast: Contrast = None,
         *,
         cell_type: str | None = None,
@@ -184,37 +197,49 @@ class Study:
         """A study of single cells added up by sample; with `cell_type`, a dict of one a type.
 
         Args:
-            cells: An AnnData or an h5ad file.
+            cells: An AnnData or an h5ad file; or with no `sample`, any matrix.
             sample: The column of `obs` that names the samples, or several that do so together.
+                None for a matrix that is already added up by sample and `cell_type`.
             cell_type: A column to split by. Types without replicates are left out, with a note.
             layer: Where the counts are. By default the layer 'counts', or else X.
             min_cells: A sample with fewer cells is left out, with a note.
             subset: The cells to use, by conditions on `obs` or by the names of their samples.
             **keywords: As for `Study`.
         """
-        sums = load_pseudobulk(
-            cells,
-            sample,
-            layer=layer,
-            cell_type=cell_type,
-            min_cells=min_cells,
-            subset=subset,
-            scale=keywords.get("scale", "auto"),
-        )
+        parts: dict[str | None, dict[str, Any]]
+        if sample is None and cell_type is not None:
+            matrix, sheet = load_expression(cells, layer), keywords.get("samples")
+            keywords["samples"] = sheet = None if sheet is None else load_samples(sheet)
+            parts = {
+                kind: {"expression": matrix, "subset": all_of(subset, {cell_type: kind})}
+                for kind in cell_types_in(matrix, sheet, cell_type)
+            }
+        else:
+            sums = load_pseudobulk(
+                cells,
+                sample or (),
+                layer=layer,
+                cell_type=cell_type,
+                min_cells=min_cells,
+                subset=subset,
+                scale=keywords.get("scale", "auto"),
+            )
+            parts = {kind: {"expression": summed} for kind, summed in sums.items()}
         if cell_type is None:
-            return cls(sums[None], contrast=contrast, **keywords)
+            return cls(**parts[None], contrast=contrast, **keywords)
         studies, reasons = {}, {}
         name = keywords.pop("name", None)
-        for kind, summed in sums.items():
+        for kind, part in parts.items():
             try:
                 own_name = f"{name} {kind}" if name else kind
-                study = cls(summed, contrast=contrast, name=own_name, **keywords)
+                study = cls(**part, contrast=contrast, name=own_name, **keywords)
                 require_replicates(study.fit)
                 studies[str(kind)] = study
             except InputError as error:
                 reasons[kind] = f"Left out the cell type {kind!r}: {error}"
         if not studies:
-            fullest = max(sums, key=lambda kind: len(sums[kind].content.samples))
+            sizes = {kind: len(part["expression"].content.samples) for kind, part in parts.items()}
+            fullest = max(sizes, key=sizes.__getitem__)
             raise InputError(f"No cell type can be analysed. {reasons[fullest]}")
         for study in studies.values():
             study.add_history(list(reasons.values()))
@@ -272,8 +297,12 @@ class Study:
         notes = [*draft.notes, *(id_map.notes if id_map else ())]
         genes = translate(draft.identifiers.genes, id_map.content if id_map else None, notes)
         self.fit = draft.data.fit(self.name or "study", genes, notes)
+        findings, data = dict(draft.findings), draft.data
+        if isinstance(data, UnfittedMatrix):
+            lists = seen_in_one_group(data.values, data.design, genes, self.fit.genes, notes)
+            findings |= {"seen_in_one_group": lists} if lists else {}
         self.notes, self._choice = tuple(notes), id_map
-        self.record = {
+        self.record = findings | {
             "options": draft.options | {"species": self.species},
             "inputs": draft.inputs
             | ({"id_map": id_map.source} if id_map and id_map.source else {}),
@@ -282,16 +311,26 @@ class Study:
 
 def make_study(**keywords: Any) -> Study:
     """The study that a row of the studies table, or the command line's flags, describe."""
-    shared = {"id_map", "name", "species"}
+    shared = {"id_map", "name", "species", "subset"}
     if "effects" in keywords:
         _refuse_others(keywords, {"effects", "group_sizes", "columns", *shared}, "gene effects")
         return Study.from_effects(**keywords)
     if "expression" not in keywords:
         raise InputError("Give an expression matrix, or a table of gene effects with --effects.")
-    shared |= {"expression", "samples", "contrast", "design", "block", "scale", "subset", "layer"}
-    shared.add("normalize")
+    shared |= {
+        "expression",
+        "samples",
+        "contrast",
+        "design",
+        "block",
+        "scale",
+        "layer",
+        "normalize",
+    }
     if "pseudobulk" not in keywords:
-        _refuse_others(keywords, shared, "a matrix without --pseudobulk")
+        _refuse_others(keywords, {"cell_type", *shared}, "a matrix without --pseudobulk")
+        if "cell_type" in keywords:
+            return Study.pseudobulk(keywords.pop("expression"), None, **keywords)
         return Study(**keywords)
     _refuse_others(keywords, {"pseudobulk", "min_cells", "cell_type", *shared}, "pseudobulk")
     return Study.pseudobulk(keywords.pop("expression"), keywords.pop("pseudobulk"), **keywords)

@@ -12,8 +12,9 @@ from bayesgsa.data.limits import check_limit
 from bayesgsa.data.measurements import Loaded
 from bayesgsa.data.names import clean_name, column_key
 from bayesgsa.data.progress import track
-from bayesgsa.io.delimited import read_text_table
+from bayesgsa.io.contrast_lists import read_contrast_list
 from bayesgsa.io.files import PathLike, read_file
+from bayesgsa.io.tables import read_text_table
 from bayesgsa.study import Study, make_study
 
 PATH_COLUMNS = ("expression", "samples", "effects", "id_map")
@@ -45,7 +46,8 @@ def read_study_rows(
     else:
         file = read_file(source, notes)
         name, folder, origin = file.name, Path(source).expanduser().parent, file.source
-        table = read_text_table(file, notes)
+        is_yaml = file.suffix in (".yml", ".yaml")
+        table = read_contrast_list(file) if is_yaml else read_text_table(file, notes)
     defaults = defaults or {}
     columns = _known_columns(name, table, (*COLUMNS, *extra), synonyms or {}, notes)
     if not {"expression", "effects"} & {*columns, *defaults}:

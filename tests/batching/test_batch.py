@@ -73,7 +73,7 @@ def test_rows_have_their_own_inputs_and_each_is_read_once(screen, monkeypatch):
         effects=[None] * 4 + ["ranking.rnk"],
     )
     read, read_file = [], loading.read_file
-    monkeypatch.setattr(loading, "read_file", lambda p, n: read.append(p) or read_file(p, n))
+    monkeypatch.setattr(loading, "read_file", lambda p, *n: read.append(p) or read_file(p, *n))
     monkeypatch.setattr(tasks, "_WAVE_BYTES", 1)
     result = run(screen, table, expression=None)
     assert sorted(map(str, read)) == ["flipped.csv", "matrix.csv", "ranking.rnk", "samples.csv"]
@@ -144,8 +144,7 @@ def test_the_overview_marks_each_call_in_its_cell(screen):
         ({"reference": ""}, {}, "Row 1"),
         ({"make_contrasts_str": "a - b"}, {}, "make_contrasts_str"),
         ({"exclude_samples_col": "plate"}, {}, "exclude_samples_values"),
-        ({"subset": "plate=1"}, {"subset": ["S00"]}, "several subsets"),
-        ({}, {"cell_type": "plate"}, "pseudobulk"),
+        ({}, {"cell_type": "kind"}, "no column 'kind'"),
         ({}, {"permutations": 10}, "no option"),
         ({}, {"scheduler": "never contacted"}, "--threads"),
     ],

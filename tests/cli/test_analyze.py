@@ -8,7 +8,7 @@ from tests.helpers import run_cli
 from tests.inputs import small, study, write
 
 VALUES, SHEET, SETS = small(genes=200)
-SCORES = small(1, 200)[0]["S000"]
+SCORES = (small(1, 200)[0]["S000"] - 8).round(4)
 STUDY = "m.csv --samples s.csv --contrast group case control"
 
 

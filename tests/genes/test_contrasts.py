@@ -33,7 +33,7 @@ def test_spellings_of_one_design_agree(values, sheet, design):
 def test_the_units_of_a_phenotype_change_only_the_fold_changes(values, sheet):
     sets = two_groups(genes=60)[2]
     years, months = (
-        analyze(Study(values, sheet.assign(age=sheet["age"] * unit), "age"), sets)
+        analyze(Study(values, sheet.assign(age=sheet["age"] * unit), "age", normalize=False), sets)
         for unit in (1, 12)
     )
     np.testing.assert_allclose(years.sets["effect"], months.sets["effect"])
@@ -57,7 +57,7 @@ def test_an_age_that_repeats_within_subjects_is_a_number(values, sheet):
 
 
 def test_a_main_effect_under_an_interaction_is_the_average_effect(values, sheet):
-    fit = Study(values, sheet, CONTRAST, design="~ batch * group").fit
+    fit = Study(values, sheet, CONTRAST, design="~ batch * group", normalize=False).fit
     cells = values.T.groupby([sheet["group"], sheet["batch"]]).mean()
     change = cells.loc["case"] - cells.loc["control"]
     np.testing.assert_allclose(fit.effect, change.loc["a"] * 2 / 3 + change.loc["b"] / 3)
@@ -104,6 +104,14 @@ def test_a_sample_without_a_covariate_is_left_out_and_named(values, sheet):
 def test_a_mistake_is_named(values, sheet, keywords, message):
     with pytest.raises(InputError, match=message):
         z(values, sheet, **keywords)
+
+
+@pytest.mark.parametrize("name", ["Seq run", "run.id", "lambda", "Größe (cm)"])
+@pytest.mark.parametrize("term", ["{}", "`{}`", "factor({})", "as.factor(`{}`)", "I({})"])
+def test_any_column_can_stand_in_a_design(values, sheet, name, term):
+    sheet = sheet.assign(**dict.fromkeys([name, "run"], [1, 3, 2] * 4))
+    expected = z(values, sheet, design="~ I(run)" if term[0] == "I" else "~ C(run)")
+    np.testing.assert_allclose(z(values, sheet, design="~ " + term.format(name)), expected)
 
 
 def test_a_stray_word_among_numbers_is_refused(values, sheet):

@@ -64,7 +64,8 @@ def test_a_ranking_becomes_normal_scores(tmp_path):
         zip(["A", "C", "D", "NA"], stats.norm.ppf([7 / 8, 0.5, 1 / 8, 0.5]), strict=True)
     )
     assert z_of(Study.from_effects(path)).to_dict() == pytest.approx(expected)
-    assert z_of(Study.from_effects(np.exp(Z))).equals(z_of(Study.from_effects(Z.to_dict())))
+    assert z_of(Study.from_effects(np.sinh(Z))).equals(z_of(Study.from_effects(Z.to_dict())))
+    assert z_of(Study.from_effects(Z.rename("rank"))).equals(z_of(Study.from_effects(Z)))
     np.testing.assert_array_equal(Study.from_effects(Z.rename("z")).fit.z, Z)
 
 

@@ -1,13 +1,19 @@
+import base64
 import gzip
 import threading
+import traceback
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import numpy as np
 import pytest
 
 from bayesgsa import InputError, analyze
 from bayesgsa.collection import load_collection
+from bayesgsa.genes.translation import translate
+from bayesgsa.io.downloads import fetch_id_map
+from bayesgsa.loading import load_id_map
 from tests.helpers import run_cli
-from tests.inputs import assert_same, members, small_counts, study
+from tests.inputs import assert_same, members, small_counts, study, write
 
 COUNTS, SHEET, SETS = small_counts()
 GMT = "".join("\t".join([name, "", *genes]) + "\n" for name, genes in SETS.items()).encode()
@@ -21,6 +27,17 @@ PAGES = {
     "/2023.1.Hs/h.all.v2023.1.Hs.symbols.gmt": GMT,
     "/geneSetLibrary?mode=text&libraryName=KEGG_2021_Human": GMT,
     "/geneSetLibrary?mode=text&libraryName=Portal": b"<html>Sign in</html>",
+    "/geneSetLibrary?mode=text&libraryName=Tabbed": b"<html>\t<p>\tSign in\n\t</html>\n",
+    "/geneSetLibrary?mode=text&libraryName=Cut": GMT[:-9],
+    "/geneSetLibrary?mode=text&libraryName=Short": GMT,
+    "/Homo_sapiens.gene_info.gz": gzip.compress(GENE_INFO.encode())[:-40],
+    "/7.5.1/c2.cp.kegg.v7.5.1.symbols.gmt": GMT,
+    "/7.1/c5.bp.v7.1.symbols.gmt": GMT,
+    "/2023.1.Hs/c2.cp.kegg.v2023.1.Hs.symbols.gmt": GMT,
+    "/2023.2.Hs/c2.cp.kegg_legacy.v2023.2.Hs.symbols.gmt": GMT,
+    "/2024.1.Hs/c4.3ca.v2024.1.Hs.symbols.gmt": GMT,
+    "/2024.1.Hs/msigdb.v2024.1.Hs.symbols.gmt": GMT,
+    "/2024.1.Mm/m3.gtrd.v2024.1.Mm.symbols.gmt": GMT,
     "/Mus_musculus.gene_info.gz": gzip.compress(GENE_INFO.encode()),
 }
 
@@ -28,7 +45,10 @@ PAGES = {
 class Pages(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
+        self.server.credentials = self.headers.get("Authorization")
         self.send_response(200 if self.path in PAGES else 404)
+        if self.path.endswith("Short"):
+            self.send_header("Content-Length", str(len(GMT) + 50))
         self.end_headers()
         self.wfile.write(PAGES.get(self.path, b""))
 
@@ -55,6 +75,14 @@ def server(tmp_path, monkeypatch):
         ("hallmark", "mouse", "2024.1.Mm"),
         ("Hallmark@2023.1", "human", "2023.1.Hs"),
         ("mh.all", None, "2024.1.Mm"),
+        ("kegg@7.5.1", None, "7.5.1"),
+        ("go_bp@v7.1", "human", "7.1"),
+        ("kegg@2023.1", "human", "2023.1.Hs"),
+        ("kegg@2023.2.Hs", None, "2023.2.Hs"),
+        ("h.all.v2023.1.Hs.symbols", None, "2023.1.Hs"),
+        ("c4.3ca", None, "2024.1.Hs"),
+        ("m3.gtrd@2024.1.Mm", None, "2024.1.Mm"),
+        ("msigdb", "human", "2024.1.Hs"),
         ("enrichr:KEGG_2021_Human", None, "KEGG_2021_Human"),
         ("KEGG_2021_Human", None, "KEGG_2021_Human"),
     ],
@@ -103,10 +131,48 @@ def test_offline_the_error_says_where_to_get_the_file(server, tmp_path):
     assert len(load_collection("hallmark", "mouse").sets.names) == len(SETS)
 
 
-def test_a_page_that_is_no_collection_is_not_kept(tmp_path):
-    with pytest.raises(InputError, match="did not give the expected file"):
-        load_collection("enrichr:Portal")
+@pytest.mark.parametrize("name", ["Portal", "Tabbed", "Cut", "Short", None])
+def test_a_page_or_a_cut_download_is_neither_used_nor_kept(tmp_path, name):
+    with pytest.raises(InputError, match="Could not download"):
+        load_collection(f"enrichr:{name}") if name else fetch_id_map("human")
     assert not list((tmp_path / "cache").iterdir())
+
+
+def test_a_cut_file_in_the_cache_is_fetched_again(tmp_path):
+    kept = write(tmp_path, "cache/KEGG_2021_Human.gmt", GMT[:100])
+    assert len(load_collection("KEGG_2021_Human").sets.names) == len(SETS)
+    assert kept.read_bytes() == GMT
+
+
+def test_a_mirrors_password_is_sent_and_never_shown(server, monkeypatch, tmp_path, caplog):
+    address = f"http://ann:s3cr%40t@127.0.0.1:{server.server_port}"
+    for source in ("MSIGDB", "NCBI"):
+        monkeypatch.setenv(f"BAYESGSA_{source}_URL", address)
+    made = study(COUNTS.set_axis(ENSEMBL), SHEET, species="mouse")
+    analyze(made, "hallmark").save(tmp_path / "out")
+    assert base64.b64decode(server.credentials.split()[1]) == b"ann:s3cr@t"
+    with pytest.raises(InputError, match=r"http://127\.0\.0\.1.*404") as failure:
+        load_collection("reactome", "mouse")
+    assert "s3cr" not in caplog.text + "".join(traceback.format_exception(failure.value))
+    assert not any(b"s3cr" in path.read_bytes() for path in (tmp_path / "out").glob("*.*"))
+
+
+def test_gene_info_gives_the_symbols_that_msigdb_uses(tmp_path):
+    header = "#tax_id GeneID Symbol dbXrefs type_of_gene Symbol_from_nomenclature_authority"
+    rows = [
+        "9606 4535 ND1 - protein-coding MT-ND1",
+        "9606 4170 MCL1 Ensembl:ENSG00000143384 protein-coding MCL1",
+        "9606 5744 AS1 Ensembl:ENSG00000143384 ncRNA AS1",
+        "9606 1005 LOC1005 Ensembl:ENSG00000159216 ncRNA -",
+        "9606 861 NEAT1 Ensembl:ENSG00000159216 ncRNA NEAT1",
+    ]
+    text = f"{header} Modification_date\n" + "".join(f"{row} 20240101\n" for row in rows)
+    id_map = load_id_map(write(tmp_path, "a.gene_info", text.replace(" ", "\t"))).content
+    for genes, symbols in [
+        (["4535", "1005", "5744"], ["MT-ND1", "LOC1005", "AS1"]),
+        (["ENSG00000143384", "ENSG00000159216"], ["MCL1", "NEAT1"]),
+    ]:
+        assert list(translate(np.array(genes, dtype=object), id_map, [])) == symbols
 
 
 @pytest.mark.parametrize(
@@ -117,8 +183,9 @@ def test_a_page_that_is_no_collection_is_not_kept(tmp_path):
         ("halmark", "human", "no file or collection 'halmark'.*'hallmark'"),
         ("hallmark.gmt", "human", "Cannot read"),
         ("kegg", "mouse", "no 'kegg' for the mouse"),
+        ("hallmark@7.5.1", "mouse", "not a release for the mouse"),
         ("hallmark@new", "human", "a collection and a release"),
-        ("hallmark@1999.1", "human", "the server answered 404"),
+        ("hallmark@2099.1", "human", "the server answered 404"),
     ],
 )
 def test_a_wrong_name(name, species, message):

@@ -8,7 +8,7 @@ from bayesgsa import InputError, Study
 from bayesgsa.collection import load_collection
 from bayesgsa.loading import load_expression, load_id_map, load_samples
 from tests.helpers import CONTRAST
-from tests.inputs import assert_same, members, said, small, small_counts, study, write
+from tests.inputs import assert_same, members, said, small, small_counts, study, write, z_of
 
 VALUES, SHEET, _ = small()
 COUNTS = small_counts()[0]
@@ -59,7 +59,7 @@ def test_a_gct_that_disagrees_with_itself(tmp_path, text, message):
     [
         ("# DEAD ALIVE", "D A A", "DEAD ALIVE ALIVE"),
         ("# DEAD ALIVE", "ALIVE DEAD DEAD", "ALIVE DEAD DEAD"),
-        ("#DEAD ALIVE", "1 0 0", "ALIVE DEAD DEAD"),
+        ("#DEAD ALIVE", "0 1 1", "DEAD ALIVE ALIVE"),
         ("# DEAD ALIVE", "y\tx\ty", "DEAD ALIVE DEAD"),
     ],
 )
@@ -218,7 +218,11 @@ def test_other_public_files(shared):
         assert len(load_samples(path).content.table) == len(
             path.read_text().split("#")[-1].strip().partition("\n")[2].split()
         )
-    for path in folder.glob("rnk/*"):
+    with pytest.raises(InputError, match="none is known to give a direction"):
+        Study.from_effects(folder / "rnk/temp.rnk")
+    with pytest.raises(InputError, match="cut to its significant genes"):
+        Study.from_effects(folder / "rnk/gsea_data.gsea_data.rnk")
+    for path in folder.glob("rnk/Leukemia*"):
         assert len(Study.from_effects(path).fit.genes) == len(path.read_text().splitlines())
     assert members(load_collection(folder / "grp/test.grp")) == {"test": {"r", "d", "e"}}
     assert len(members(load_collection(folder / "gmx/randomSets.gmx"))) == 11
@@ -227,12 +231,12 @@ def test_other_public_files(shared):
     assert list(platform.iloc[0]) == ["200000_s_at", "PRPF8"]
     sheet = load_samples(folder / "geo/GSE52778_series_matrix.txt").content.table
     assert (sheet["treatment"] == "Dexamethasone").sum() == 4
-    with pytest.raises(InputError, match="R probably rewrote the names"):
-        Study(
-            folder / "counts/GSE60450_Lactation-GenewiseCounts.txt",
-            folder / "counts/GSE60450_targets.txt",
-            ("CellType", "basal", "luminal"),
-        )
+    lactation = Study(
+        folder / "counts/GSE60450_Lactation-GenewiseCounts.txt",
+        folder / "counts/GSE60450_targets.txt",
+        ("CellType", "basal", "luminal"),
+    )
+    assert z_of(lactation)["110308"] > 3  # Krt5 marks basal cells.
 
 
 def test_a_gct_without_a_sheet_asks_for_one(tmp_path):

@@ -7,6 +7,8 @@ from typing import Any
 from bayesgsa.data.errors import InputError, examples
 from bayesgsa.data.measurements import Loaded
 from bayesgsa.data.names import column_key
+from bayesgsa.genes.subsets import Without, all_of
+from bayesgsa.loading import cell_types_in
 from bayesgsa.study_table import Row, read_study_rows
 
 SHARED_KEYWORDS = (
@@ -29,6 +31,7 @@ def read_contrasts(source: Any, shared: dict[str, Any]) -> Loaded[list[Row]]:
     if not table.content:
         raise InputError("The contrasts table has no rows. Give one for each analysis.")
     rows = [_completed(row, at, shared.get("subset")) for at, row in enumerate(table.content, 1)]
+    rows = [one for row in rows for one in _by_cell_type(row)]
     if repeated := [name for name, uses in Counter(r["name"] for r in rows).items() if uses > 1]:
         raise InputError(
             f"Several contrasts are called {examples(repeated)}. Give each its own id."
@@ -47,26 +50,29 @@ def _completed(given: Row, number: int, shared_subset: Any) -> Row:
         if "contrast" not in row:
             raise InputError(f"{where} needs an id.")
         row["name"] = "_".join(row["contrast"])
-    if factors := [_factor(name) for name in _parts(row.pop("blocking", ""))]:
+    # A blocking column holds categories, even when they are numbered.
+    if factors := [f"C(`{name}`)" for name in _parts(row.pop("blocking", ""))]:
         row["design"] = " + ".join([row.get("design", "~ 1"), *factors])
     column, levels = (row.pop(name, None) for name in _EXCLUSION)
     if (column is None) != (levels is None):
         raise InputError(f"{where} needs both {_EXCLUSION[0]} and {_EXCLUSION[1]}, or neither.")
-    exclusions = [f"{column}!={level}" for level in _parts(levels or "")]
-    if "effects" in row:
-        shared_subset = None
-    subsets = [s for s in (shared_subset, row.get("subset"), *exclusions) if s is not None]
-    if len(subsets) > 1 and not all(isinstance(one, str) and "=" in one for one in subsets):
-        raise InputError(f"{where} has several subsets. Write each as COLUMN=LEVEL, or keep one.")
-    if subsets:
-        row["subset"] = " & ".join(subsets) if len(subsets) > 1 else subsets[0]
-    return row
+    excluded = None if column is None else Without(column, tuple(_parts(levels)))
+    subset = all_of(None if "effects" in row else shared_subset, row.get("subset"), excluded)
+    return row if subset is None else row | {"subset": subset}
+
+
+def _by_cell_type(given: Row) -> list[Row]:
+    """A table that is already added up gives a row for each type. Cells are split when read."""
+    if "cell_type" not in given or "pseudobulk" in given or "effects" in given:
+        return [given]
+    row = dict(given)
+    column = row.pop("cell_type")
+    kinds = cell_types_in(row["expression"], row.get("samples"), column, row.get("layer"))
+    return [
+        row | {"name": f"{row['name']}:{kind}", "subset": all_of(row.get("subset"), {column: kind})}
+        for kind in kinds
+    ]
 
 
 def _parts(cell: str) -> list[str]:
     return [part.strip() for part in cell.split(";") if part.strip()]
-
-
-def _factor(column: str) -> str:
-    """A blocking column holds categories, even when they are numbered."""
-    return f"C({column})" if column.isidentifier() else f"`{column}`"

@@ -18,7 +18,7 @@ def analyze(
     out: Out,
     cell_type: Annotated[
         str | None,
-        typer.Option(metavar="COLUMN", help="With --pseudobulk: a subfolder for each cell type."),
+        typer.Option(metavar="COLUMN", help="The column of cell types: a subfolder for each."),
     ] = None,
     method: MethodName = DEFAULT_METHOD,
     species: Species = None,

@@ -18,7 +18,7 @@ _SHARED_FLAGS = {name: flag for name, flag in FLAGS.items() if name not in _OF_O
     ],
     "cell_type": Annotated[
         str | None,
-        typer.Option(metavar="COLUMN", help="With --pseudobulk, run each row in each cell type."),
+        typer.Option(metavar="COLUMN", help="The column of cell types: run each row in each."),
     ],
 }
 

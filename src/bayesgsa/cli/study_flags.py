@@ -18,7 +18,7 @@ def _flag(metavar: str, text: str, kind: Any = str) -> Any:
 FLAGS = {
     "expression": Annotated[
         Path | None,
-        typer.Argument(help="The matrix, or a folder with one file of counts a sample."),
+        typer.Argument(help="The matrix, or a folder with one file a sample."),
     ],
     "samples": _flag("FILE", "The sample sheet, or a CLS file.", Path),
     "contrast": _flag(
@@ -31,7 +31,9 @@ FLAGS = {
     "normalize": Annotated[
         bool | None, typer.Option(help="Put the samples on a common level.  [default: yes]")
     ],
-    "subset": _flag("CONDITION", "Samples to use, as in 'sex=F & site!=A,B'."),
+    "subset": _flag(
+        "CONDITION", "Samples to use, as in 'sex=F & site!=A,B'; or rows of --effects."
+    ),
     "id_map": _flag("FILE", "Translates identifiers to symbols: a file, or a column's name."),
     "name": _flag("TEXT", "The study's name in the results."),
     "effects": _flag("FILE", "A table of gene effects or an RNK file, in place of a matrix.", Path),

@@ -1,6 +1,6 @@
 """What was measured in one study: a matrix, or a table of gene effects."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 import pandas as pd
@@ -52,12 +52,28 @@ class Matrix:
     """What the same file says of the samples."""
     faults: dict[str, str] = field(default_factory=dict)
     """Columns with a cell that is no number, each with the error to raise if it is used."""
-    are_counts: bool = False
-    """Whether the format itself says that the values are counts."""
+    key: str = ""
+    """The header above `genes`."""
+    producer: str | None = None
+    """The program that wrote it, if that shows."""
+    scale: str | None = None
+    """What the producer says the values are."""
+    symbols: str | None = None
+    """The column of `annotations` in which the producer gives gene symbols."""
+    aliases: dict[str, str] = field(default_factory=dict)
+    """Other names for the columns that the producer says are samples."""
+    first_row: dict[str, str] | None = None
+    """Where no header was found, each column's first cell, which may be a sample's number."""
     left_out: frozenset[str] = frozenset()
     """Pseudobulk samples that were dropped on purpose, which a sheet may still list."""
     varying: frozenset[str] = frozenset()
     """Facts about cells that differ within a pseudobulk sample, and so are not in `sheet`."""
+
+    def rows(self, kept: Any) -> "Matrix":
+        annotations = {name: column[kept] for name, column in self.annotations.items()}
+        return replace(
+            self, genes=self.genes[kept], values=self.values[kept], annotations=annotations
+        )
 
 
 @dataclass(frozen=True)

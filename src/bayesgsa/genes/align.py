@@ -60,8 +60,7 @@ def align(
     if not len(kept):
         raise InputError(
             f"No set has between {min_size} and {max_size} measured genes: they have "
-            f"{sizes.min()} to {sizes.max()}. Change --min-size or --max-size, or check that "
-            "the identifiers match (--id-map)."
+            f"{sizes.min()} to {sizes.max()}. Change --min-size or --max-size."
         )
     kept = kept[name_order(sets.names[kept])]
     notes.append(
@@ -82,8 +81,7 @@ def _check_names(fit: Fit, in_a_set: Flags, members: Names, notes: list[str]) ->
         raise InputError(
             f"Study {fit.name!r} and the gene sets have {shared} in common: the study has "
             f"{examples(fit.genes[~in_a_set][:3])}, and the sets have {examples(members[:3])}. "
-            "Translate the study's identifiers with --id-map, or for Ensembl and Entrez "
-            "identifiers with --species."
+            + _mismatch(fit.genes, members)
         )
     cases = letter_case(fit.genes), letter_case(members)
     if cases == ("title", "upper"):
@@ -98,6 +96,23 @@ def _check_names(fit: Fit, in_a_set: Flags, members: Names, notes: list[str]) ->
         f"{styles[0]} data, use MSigDB's {styles[0]} collections, such as {styles[2]}: "
         f"--sets hallmark --species {styles[0]}."
     )
+
+
+def _mismatch(genes: Names, members: Names) -> str:
+    own, theirs = identifier_kind(genes), identifier_kind(members)
+    if own == "Entrez" and all(
+        len(g) < 9 and g.isdecimal() and int(g) <= 2 * len(genes) for g in genes
+    ):
+        return "The study's look like row numbers. Put the genes' names in its first column."
+    if own == theirs:
+        return (
+            "Check that both are of one species, and that the study's first column names its "
+            "genes. If they are different kinds of name, give a table of both as --id-map."
+        )
+    if theirs and not own:
+        return "The sets hold accessions. Use the collection's version with gene symbols."
+    download = ", or with --species human or mouse" * (own in ("Ensembl", "Entrez") and not theirs)
+    return f"Translate the study's identifiers with --id-map FILE{download}."
 
 
 def _all_genes(fits: Sequence[Fit]) -> tuple[Names, tuple[Ints, ...]]:

@@ -1,17 +1,20 @@
 """Reading a sample sheet's column as labels or as numbers."""
 
-import unicodedata
+import re
 from collections import Counter
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
 from bayesgsa.data.errors import InputError, examples, spelling_key
 from bayesgsa.data.names import clean_names
+from bayesgsa.data.numbers import decimal_mark, parse_number
 
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null"}
 # A measurement has many values. Doses 0, 1 and 'high' are levels.
 _LEAST_MEASURED_VALUES = 4
+_UNKNOWN = re.compile(r"\W*|\W*(unk(nown)?|missing|none|n\W?[adr]|not \w+)\W*", re.IGNORECASE)
 
 
 def labels(column: pd.Series, notes: list[str], named: tuple[str, ...] = ()) -> pd.Series:
@@ -32,16 +35,26 @@ def labels(column: pd.Series, notes: list[str], named: tuple[str, ...] = ()) -> 
     return pd.Series(map(spelling.get, text), column.index, object, column.name)
 
 
-def numbers(text: pd.Series) -> pd.Series | None:
+def numbers(text: pd.Series, may_mix: bool = False) -> pd.Series | None:
     """Labels, none missing, as numbers; None where they are categories."""
-    plain = text.map(lambda cell: unicodedata.normalize("NFKC", cell).replace("−", "-"))
-    parsed = pd.to_numeric(plain, errors="coerce").astype(float)
+    cells = set(text)
+    mark = decimal_mark(cells, "\t", f"column {text.name!r}") if "," in "".join(cells) else "."
+    values = dict.fromkeys(cells, np.nan)
+    for cell in cells:
+        with suppress(ValueError):
+            values[cell] = parse_number(cell, mark)
+    parsed = text.map(values).astype(float)
     finite = np.isfinite(parsed)
     if finite.all():
         return parsed
-    if finite.mean() >= 0.75 and parsed[finite].nunique() >= _LEAST_MEASURED_VALUES:
+    words, distinct = set(text[~finite]), parsed[finite].nunique()
+    # A word for 'unknown' is no level, so it counts towards a measurement.
+    unknown = set(filter(_UNKNOWN.fullmatch, words))
+    is_measured = distinct + bool(unknown) >= _LEAST_MEASURED_VALUES
+    if is_measured and distinct > len(words - unknown) and not may_mix:
         raise InputError(
             f"Column {text.name!r} holds numbers, except {examples(text[~finite])} for "
-            f"{examples(text.index[~finite])}. Correct such cells, or leave them empty."
+            f"{examples(text.index[~finite])}. Correct such cells, or leave them empty; if the "
+            f"column holds categories, write C({text.name}) in the design."
         )
     return None

@@ -1,6 +1,6 @@
 """From a table of results made elsewhere, to one signed z a gene."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,25 +9,12 @@ import pandas as pd
 from scipy import special
 
 from bayesgsa.data.arrays import Floats, Ints, Names
-from bayesgsa.data.errors import InputError, choose, counted, examples
-from bayesgsa.data.measurements import GeneEffects, Matrix
-from bayesgsa.data.names import find_column
+from bayesgsa.data.errors import InputError, counted
+from bayesgsa.data.measurements import GeneEffects
 from bayesgsa.genes.duplicates import group_rows, note_repeats, split_repeats
 from bayesgsa.genes.fit import Fit
 from bayesgsa.genes.fitting import fit_effects
 
-_HEADERS = {
-    "estimate": (
-        *("logfc", "log2foldchange", "log2fc", "logfoldchange", "logfoldchanges", "avglog2fc"),
-        *("avglogfc", "lfc", "estimate", "beta", "effect", "effectsize", "coef", "coefficient"),
-    ),
-    "standard_error": ("lfcse", "se", "standarderror", "stderr", "stderror", "logfcse", "sebeta"),
-    "p_value": ("pvalue", "pval", "p", "pvals", "pvalues"),
-    "z": ("z", "zscore", "zvalue"),
-    "score": ("t", "stat", "tstat", "tvalue", "statistic", "waldstat", "score", "scores"),
-    "abundance": ("basemean", "aveexpr", "logcpm"),
-}
-_ADJUSTED = ("padj", "adjpval", "fdr", "qvalue", "pvaladj", "pvalsadj")
 # The z of the smallest p-value that a float can hold.
 _LARGEST_Z = 38.5
 
@@ -42,6 +29,8 @@ class UnfittedEffects:
     standard_error: Floats | None
     abundance: Floats | None
     information: float | None
+    direction_column: str
+    """The column that says which genes are up."""
 
     def fit(self, name: str, genes: Names, notes: list[str]) -> Fit:
         rows = self._one_row_a_gene(np.where(np.isnan(self.z), "", genes), notes)
@@ -74,46 +63,34 @@ class UnfittedEffects:
         return np.concatenate([single, repeats[order[chosen]]])
 
 
-def interpret_effects(
-    table: Matrix,
-    columns: Mapping[str, str] | str | None,
+def unfitted_effects(
+    found: dict[str, Floats],
+    names: dict[str, str],
+    sign: str,
     information: float | None,
     notes: list[str],
 ) -> UnfittedEffects:
-    """`table.samples` are the table's numeric columns, and `columns` overrides their roles."""
-    roles = _roles(table, columns)
-    names = {role: repr(table.samples[at]) for role, at in roles.items()}
-    for at in roles.values():
-        if fault := table.faults.get(table.samples[at]):
-            raise InputError(fault)
-    found = {role: table.values[:, at].astype(np.float64) for role, at in roles.items()}
+    """From each role's values and header. The role `sign` gives p-values their direction."""
     estimate, error = found.get("estimate"), found.get("standard_error")
-    signed = next((role for role in ("estimate", "z", "score") if role in found), None)
-    if signed is None:
-        raise InputError(
-            f"The table of effects has the numeric columns {examples(table.samples, 10)}, and none "
-            "is known to give a direction. Name them, as in --columns estimate=b,standard_error=s."
-        )
     if error is not None and (error < 0).any():
-        raise InputError(f"The standard errors in {names['standard_error']} cannot be negative.")
+        raise InputError(f"The standard errors in {names['standard_error']!r} cannot be negative.")
     is_ranking = False
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         if "p_value" in found:
-            z = _from_p_values(found["p_value"], found[signed], names["p_value"])
-            notes.append(f"Took z from {names['p_value']} and the sign of {names[signed]}.")
+            z = _from_p_values(found["p_value"], found[sign], names["p_value"])
+            notes.append(f"Took z from {names['p_value']!r} and the sign of {names[sign]!r}.")
         elif "z" in found:
-            z = found["z"]
-            notes.append(f"Took {names['z']} as standard normal for an unchanged gene.")
+            z, sign = found["z"], "z"
+            notes.append(f"Took {names['z']!r} as standard normal for an unchanged gene.")
         elif estimate is not None and error is not None:
-            z = estimate / error
-            notes.append(f"Took z as {names['estimate']} over {names['standard_error']}.")
+            z, sign = estimate / error, "estimate"
+            notes.append(f"Took z as {names['estimate']!r} over {names['standard_error']!r}.")
         else:
-            role = "score" if "score" in found else "estimate"
-            z, is_ranking, estimate = found[role], True, None
-            scores = names[role] if table.samples[roles[role]] else "the scores"
+            sign = "score" if "score" in found else "estimate"
+            z, is_ranking, estimate = found[sign], True, None
             notes.append(
-                f"The scale of {scores} is unknown, so took the normal scores of the ranks: up "
-                "means above the median gene."
+                f"The scale of {repr(names[sign]) if names[sign] else 'the scores'} is unknown, so "
+                "took the normal scores of the ranks: up means above the median gene."
             )
         if missing := int(np.isnan(z).sum()):
             notes.append(f"Left out {counted(missing, 'row')} with a missing statistic.")
@@ -122,28 +99,13 @@ def interpret_effects(
         if estimate is not None:
             estimate, error = _effect_sizes(estimate, error, z, found)
     error = None if estimate is None else error
-    return UnfittedEffects(z, is_ranking, estimate, error, found.get("abundance"), information)
-
-
-def _roles(table: Matrix, columns: Mapping[str, str] | str | None) -> dict[str, int]:
-    if isinstance(columns, str):
-        columns = dict(part.partition("=")[::2] for part in columns.split(","))
-    headers = list(table.samples)
-    if columns:
-        return {
-            choose(role, _HEADERS, "role"): headers.index(choose(name, headers, "numeric column"))
-            for role, name in columns.items()
-        }
-    found = {role: find_column(headers, wanted) for role, wanted in _HEADERS.items()}
-    roles = {role: at for role, at in found.items() if at is not None}
-    if len(headers) == 1 and not roles and find_column(headers, _ADJUSTED) is None:
-        return {"score": 0}
-    return roles
+    abundance = found.get("abundance")
+    return UnfittedEffects(z, is_ranking, estimate, error, abundance, information, names[sign])
 
 
 def _from_p_values(p_value: Floats, signed: Floats, name: str) -> Floats:
     if ((p_value < 0) | (p_value > 1)).any():
-        raise InputError(f"The p-values in {name} must lie between 0 and 1. Check the column.")
+        raise InputError(f"The p-values in {name!r} must lie between 0 and 1. Check the column.")
     size = -special.ndtri_exp(np.log(p_value) - np.log(2))
     return np.where(signed == 0, 0 * p_value, size * np.sign(signed))
 
@@ -160,8 +122,9 @@ def _finite(z: Floats, notes: list[str]) -> Floats:
 
 
 def _within_finite(values: Floats) -> Floats:
-    largest = np.abs(values[np.isfinite(values)]).max(initial=0)
-    return np.nan_to_num(values, posinf=largest, neginf=-largest)
+    """Cuffdiff writes the largest float for infinity."""
+    largest = np.abs(values[np.abs(values) < 1e300]).max(initial=0)
+    return np.nan_to_num(np.clip(values, -largest, largest))
 
 
 def _effect_sizes(

@@ -1,6 +1,7 @@
 """Design formulas, through formulaic."""
 
 import ast
+import keyword
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +13,7 @@ from bayesgsa.data.arrays import Floats
 from bayesgsa.data.errors import InputError, choose, examples
 
 _FUNCTIONS = ("C", "I", "bs", "center", "log", "log10", "log2", "poly", "scale")
+_BARE = re.compile(r"(?=.*[^\W\d])[^+*:~|]+")
 _ARITHMETIC = (
     *(ast.Expression, ast.Call, ast.Name, ast.Constant, ast.keyword, ast.Load),
     *(ast.BinOp, ast.UnaryOp, ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow, ast.USub),
@@ -27,6 +29,28 @@ class Terms:
     """From each name in the formula to the sheet's column."""
     in_functions: frozenset[str]
     """The names that a function such as log() takes."""
+    categories: frozenset[str]
+    """The names that C() takes."""
+
+
+def code(name: str) -> str:
+    """A column's name as Python can take it. `spelt_out` turns it back."""
+    is_plain = name.isidentifier() and name.isascii() and not keyword.iskeyword(name)
+    return name if is_plain else f"_x_{name.encode().hex()}_"
+
+
+def spelt_out(text: str) -> str:
+    return re.sub(r"_x_((?:[0-9a-f]{2})+)_", lambda found: bytes.fromhex(found[1]).decode(), text)
+
+
+def _in_codes(text: str, sheet_columns: list[str]) -> str:
+    """Names such as `Seq run`, run.id and lambda are coded, with or without their backticks."""
+    odd = [name for name in sheet_columns if code(name) != name and _BARE.fullmatch(name)]
+    bare = "|".join(map(re.escape, sorted(odd, key=len, reverse=True))) or "(?!)"
+    names = re.compile(rf"`([^`]+)`|(?<![\w.])({bare})(?![\w.(])", re.IGNORECASE)
+    text = names.sub(lambda found: code(found[1] or found[2]), text)
+    text = re.sub(r"(?<![\w.])(as\.)?factor\(", "C(", text)
+    return re.sub(r"(?<![\w.])as\.numeric\(", "I(", text)
 
 
 def parse(text: str, sheet_columns: list[str]) -> Terms:
@@ -34,7 +58,7 @@ def parse(text: str, sheet_columns: list[str]) -> Terms:
     from formulaic import Formula
     from formulaic.errors import FormulaicError
 
-    right_side = text.strip().removeprefix("~")
+    right_side = _in_codes(text.strip().removeprefix("~"), sheet_columns)
     if "~" in right_side or "|" in right_side:
         raise InputError(
             f"The design {text!r} must list covariates only, as in '~ batch + group'. "
@@ -44,7 +68,7 @@ def parse(text: str, sheet_columns: list[str]) -> Terms:
         terms: Any = Formula(right_side)
         factors = [factor for term in terms for factor in term.factors]
     except (FormulaicError, SyntaxError) as error:
-        cause = str(error).splitlines()[0]
+        cause = spelt_out(str(error).splitlines()[0])
         raise InputError(
             f"Cannot read the design {text!r}: {cause} Write it as '~ batch + group', with "
             "backticks round a name that holds spaces."
@@ -58,8 +82,12 @@ def parse(text: str, sheet_columns: list[str]) -> Terms:
     }
     return Terms(
         text=right_side,
-        columns={name: choose(name, sheet_columns, "column") for name in sorted(plain | called)},
+        columns={
+            name: choose(spelt_out(name), sheet_columns, "column")
+            for name in sorted(plain | called)
+        },
         in_functions=frozenset(called),
+        categories=frozenset(called.intersection(re.findall(r"\bC\(\s*(\w+)\s*\)", right_side))),
     )
 
 
@@ -80,8 +108,9 @@ def model_matrix(text: str, table: pd.DataFrame) -> tuple[Floats, Any]:
         if not np.isfinite(values).all():
             raise ValueError("it gives infinite values.")
     except (FormulaicError, ValueError, TypeError) as error:
-        cause = str(error).splitlines()[0]
-        raise InputError(f"Cannot apply the design '~ {text.strip()}': {cause}") from error
+        cause = spelt_out(str(error).splitlines()[0])
+        design = spelt_out(text).strip()
+        raise InputError(f"Cannot apply the design '~ {design}': {cause}") from error
     return values, matrix.model_spec
 
 
@@ -96,7 +125,7 @@ def _arguments(expression: str) -> set[str]:
         isinstance(function, ast.Name) and function.id in _FUNCTIONS for function in called
     ):
         raise InputError(
-            f"The design's term {expression!r} is not allowed. A term is a column, or one of "
-            f"the functions {examples(_FUNCTIONS, 10)} of a column with a plain name."
+            f"The design's term {spelt_out(expression)!r} is not allowed. A term is a column, or "
+            f"one of the functions {examples(_FUNCTIONS, 10)} of a column."
         )
     return {node.id for node in nodes if isinstance(node, ast.Name) and node not in called}

@@ -7,7 +7,18 @@ import pandas as pd
 
 from bayesgsa.data.arrays import Ints, Names
 
-_VERSIONED = re.compile(r"(ENS[A-Z]*\d{6,}|[NX][MRP]_\d+)\.\d+(?:_\d+)?(?:_PAR_Y)?")
+_STABLE = r"ENS[A-Z]*\d{6,}|[NX][MRP]_\d+"
+_ACCESSION = re.compile(
+    rf"(?:gene:|transcript:)?({_STABLE})(?:\.\d+(?:_\d+)?)?(?:_PAR_Y|_at)?|(\d+)(?:\.0+)?"
+    r"|((?:MSTRG|STRG)\.\d+)|(?:sp|tr)\|([\w-]+)\|\w+"
+)
+_JOINED = re.compile(
+    rf"((?:{_STABLE})(?:\.\d+)?)[_: ]+(\S+)|(\S+?)[_: ]+\(?((?:{_STABLE})(?:\.\d+)?)\)?"
+    r"|(\S+) \((\d+)\)"
+)
+_MAY_BE_WRAPPED = re.compile(r"[.|;:(]|_(?:ENS|[NX]M_)|\d{6}[_ ]| ENS")
+_OF_TRANSCRIPT = re.compile(r"ENS[A-Z]*T\d|[NX][MR]_")
+PARTS = ("accession", "gene", "symbol")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(
     rf"\d\d?[-. ]+{_MONTH}(?:-\d+)?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d(?: 00:00:00)?"
@@ -16,8 +27,11 @@ _DATE = re.compile(
 )
 _KINDS = {
     "Ensembl": re.compile(r"ENS[A-Z]*G\d+(\.\w+)?"),
-    "Entrez": re.compile(r"\d+"),
-    "other accession": re.compile(r".*_at|ILMN_\d+|A_\d+_P\d+|(ENS[A-Z]*|[NX][MRP]_)[\d.]+"),
+    "Entrez": re.compile(r"\d+(\.0+)?"),
+    "other accession": re.compile(
+        r".*_at|ILMN_\d+|A_\d+_P\d+|(ENS[A-Z]*|[NX][MRP]_|XLOC_|M?STRG)[\d.]+"
+        r"|[OPQ]\d[A-Z\d]{3}\d(-\d+)?|A0A[A-Z\d]{7}"
+    ),
 }
 _PROBED = 300
 
@@ -42,19 +56,41 @@ def match(names: Names, known: Names) -> Ints:
     return positions
 
 
-def without_versions(names: Names) -> Names:
-    """Ensembl and RefSeq identifiers lose their version. Other names keep their dots."""
-    versioned = [
-        (at, found[1])
-        for at, name in enumerate(names.tolist())
-        if "." in name and (found := _VERSIONED.fullmatch(name))
-    ]
-    if not versioned:
-        return names
-    rows, plain = zip(*versioned, strict=True)
-    names = names.copy()
-    names[list(rows)] = plain
-    return names
+def unwrap(names: Names, part: str = "symbol") -> Names:
+    """Identifiers without versions and other wrappings; the same array if they have none.
+
+    A name such as 'ENSG00000141510.17|TP53' gives the `part` asked for, or else what it has.
+    """
+    listed = names.tolist()
+    found = {name: _parts(name) for name in set(filter(_MAY_BE_WRAPPED.search, listed))}
+    # 'chr1|100' and 'ENSG00000141510:E001' only look like pairs: their 'symbols' repeat, as only
+    # those of transcripts do.
+    pairs = {n: p[2] for n, p in found.items() if p[0] != p[2] and not _OF_TRANSCRIPT.match(n)}
+    if 2 * len(set(pairs.values())) < len(pairs):
+        found = {name: parts for name, parts in found.items() if name not in pairs}
+    at = PARTS.index(part)
+    changes = {name: parts[at] for name, parts in found.items() if parts[at] != name}
+    return np.fromiter(map(changes.get, listed, listed), object, len(listed)) if changes else names
+
+
+def _parts(name: str) -> tuple[str, str, str]:
+    name = name.rstrip(";")
+    if plain := _accession(name):
+        return plain, plain, plain
+    joined = _JOINED.fullmatch(name)
+    fields = list(filter(None, joined.groups())) if joined else name.split("|")
+    if len(fields) > 7:  # GENCODE: transcript, gene, two old names, transcript's name, symbol.
+        fields = [*fields[:2], fields[5]]
+    accessions = list(filter(None, map(_accession, fields)))
+    symbols = [field for field in fields if field not in ("", "?", "-") and not _accession(field)]
+    if not accessions or len(symbols) > 1:
+        return name, name, name
+    return accessions[0], accessions[-1], (symbols or accessions)[-1]
+
+
+def _accession(text: str) -> str | None:
+    found = _ACCESSION.fullmatch(text)
+    return found[found.lastindex or 0] if found else None
 
 
 def spreadsheet_dates(names: Names) -> list[str]:

@@ -63,10 +63,11 @@ def sum_cells(
     of_sample, samples = _labels(facts, sample)
     of_type, types = _labels(facts, [] if cell_type is None else [cell_type])
     labelled = (of_sample >= 0) & (of_type >= 0)
-    used = labelled & choose_rows(facts.set_axis(np.append(samples, "")[of_sample]), subset)
+    notes: list[str] = []
+    named = facts.set_axis(np.append(samples, "")[of_sample])
+    used = labelled & choose_rows(named, subset, notes, "cell")
     if not used.any():
         raise InputError(f"No chosen cell has a value for {examples(sample)}. Check the column.")
-    notes = []
     if not labelled.all():
         notes.append(f"Left out {counted((~labelled).sum(), 'cell')} with no sample or cell type.")
 
@@ -108,7 +109,7 @@ def sum_cells(
             sums[own[enough]].T,
             data.annotations,
             Sheet(table),
-            are_counts=True,
+            scale="estimated counts" if allow_fractions else "counts",
             left_out=frozenset(samples) - set(names[kept]),
             varying=frozenset(facts) - set(sheet),
         )

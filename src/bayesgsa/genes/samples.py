@@ -1,6 +1,6 @@
 """Finding the sample sheet's samples in the matrix."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -9,18 +9,9 @@ from bayesgsa.data.arrays import Flags, Floats, Ints, Names
 from bayesgsa.data.errors import InputError, counted, examples
 from bayesgsa.data.limits import check_shape
 from bayesgsa.data.measurements import Matrix, Sheet
-from bayesgsa.data.names import (
-    ANNOTATION_COLUMNS,
-    ID_COLUMNS,
-    SYMBOL_COLUMNS,
-    clean_names,
-    column_key,
-    find_column,
-)
+from bayesgsa.data.names import clean_names, find_column, may_be_samples
 from bayesgsa.genes.parallel import batches
-from bayesgsa.genes.sample_names import best_column, renamed_by_r
-
-_NOT_SAMPLES = {*ANNOTATION_COLUMNS, *ID_COLUMNS, *SYMBOL_COLUMNS}
+from bayesgsa.genes.sample_names import best_column
 
 
 @dataclass(frozen=True)
@@ -59,10 +50,23 @@ def match_samples(matrix: Matrix, sheet: Sheet | None, notes: list[str]) -> Matc
     table = sheet.table
     if not len(matrix.samples):
         raise InputError("No sample has enough cells.")
-    candidates = [clean_names(table.iloc[:, at]) for at in range(table.shape[1])]
-    at, columns = best_column(candidates, matrix.samples)
+    headless = matrix.first_row is not None
+    matrix = _headed_by_first_row(matrix)
+    candidates, at, columns = _naming_column(table, matrix)
+    if 2 * (columns >= 0).sum() <= len(table):
+        in_header = best_column([clean_names(table.columns[1:])], matrix.samples, matrix.aliases)[1]
+        if (in_header >= 0).sum() > max(1, (columns >= 0).sum()):
+            notes.append("The sample sheet has a column for each sample.")
+            table = table.set_axis(clean_names(table.iloc[:, 0])).iloc[:, 1:].T
+            table.insert(0, "", table.index, allow_duplicates=True)
+            candidates, at, columns = _naming_column(table, matrix)
+    if table.columns[at] in _spare(matrix, columns).tolist() and (columns >= 0).any():
+        raise InputError(
+            f"The sample sheet begins with the sample {table.columns[at]!r}. Add a first row that "
+            "names its columns, such as 'sample,group'."
+        )
     if 2 * (columns >= 0).sum() <= len(table) or len(table) == len(matrix.genes):
-        other, rows = best_column(candidates, matrix.genes)
+        other, rows = best_column(candidates, matrix.genes, {})
         # Numbered samples match numbered genes too; then the axis with fewer to spare is theirs.
         by_rows = len(set(rows.tolist()) - {-1}), -len(matrix.genes)
         by_columns = len(set(columns.tolist()) - {-1}), -len(matrix.samples)
@@ -70,10 +74,14 @@ def match_samples(matrix: Matrix, sheet: Sheet | None, notes: list[str]) -> Matc
             matrix, at, columns = _transposed(matrix, notes), other, rows
     listed = ~pd.Index(candidates[at]).isin(matrix.left_out)
     table, names, columns = table[listed], candidates[at][listed], columns[listed]
+    if headless and 2 * (columns >= 0).sum() <= len(table):
+        raise InputError(
+            f"The matrix has no header: its first row holds {examples(matrix.samples, 3)}. Add a "
+            "first row that names the samples as the sample sheet does."
+        )
     if not (columns >= 0).any():
         _refuse_effects(matrix)
-        likely = max(candidates, key=lambda n: (bool(renamed_by_r(n, matrix.samples)), len(set(n))))
-        raise _absent(likely, _spare(matrix), matrix)
+        raise _absent(max(candidates, key=lambda names: len(set(names))), _spare(matrix), matrix)
     if (names == "").any():
         raise InputError(
             f"Row {np.argmax(names == '') + 1} of the sample sheet has no sample name. Fill it "
@@ -90,8 +98,8 @@ def match_samples(matrix: Matrix, sheet: Sheet | None, notes: list[str]) -> Matc
     if len(renamed):
         first = min(renamed, key=names.__getitem__)
         notes.append(
-            f"Matched {counted(len(renamed), 'sample')} by file name or letter case, such as "
-            f"{names[first]!r} to {matrix.samples[columns[first]]!r}."
+            f"Matched {counted(len(renamed), 'sample')} by file name, letter case or R's spelling, "
+            f"such as {names[first]!r} to {matrix.samples[columns[first]]!r}."
         )
     if spare := [name for name in _spare(matrix, columns) if name not in matrix.faults]:
         notes.append(
@@ -102,10 +110,27 @@ def match_samples(matrix: Matrix, sheet: Sheet | None, notes: list[str]) -> Matc
     return Matched(matrix, table, columns)
 
 
+def _naming_column(table: pd.DataFrame, matrix: Matrix) -> tuple[list[Names], int, Ints]:
+    candidates = [clean_names(table.iloc[:, at]) for at in range(table.shape[1])]
+    return candidates, *best_column(candidates, matrix.samples, matrix.aliases)
+
+
+def _headed_by_first_row(matrix: Matrix) -> Matrix:
+    """A sheet names its samples, so a top row of numbers must be those names."""
+    if (cells := matrix.first_row) is None:
+        return matrix
+    return replace(
+        matrix.rows(slice(1, None)),
+        samples=clean_names(map(cells.get, matrix.samples)),
+        faults={cells[column]: fault for column, fault in matrix.faults.items()},
+        annotations={cells[column]: text[1:] for column, text in matrix.annotations.items()},
+    )
+
+
 def _note_annotation(matrix: Matrix, columns: Ints, notes: list[str]) -> None:
     """Columns of text are plainly no samples; columns of numbers need a word."""
     unused = np.delete(matrix.samples, columns[columns >= 0])
-    if named := sorted(unused[~_may_be_samples(unused)]):
+    if named := sorted(unused[~_are_samples(matrix, unused)]):
         notes.append(f"Read {examples(named)} as annotation, not as samples.")
 
 
@@ -127,7 +152,7 @@ def _refuse_effects(matrix: Matrix) -> None:
 
 def _by_position(matrix: Matrix, table: pd.DataFrame, notes: list[str]) -> Matched:
     _refuse_effects(matrix)
-    columns = np.flatnonzero(_may_be_samples(matrix.samples))
+    columns = np.flatnonzero(_are_samples(matrix, matrix.samples))
     if len(columns) != len(table) == len(matrix.genes):
         matrix, columns = _transposed(matrix, notes), np.arange(len(table))
     if len(columns) != len(table):
@@ -141,6 +166,8 @@ def _by_position(matrix: Matrix, table: pd.DataFrame, notes: list[str]) -> Match
             f"The matrix has several columns called {examples(names[names.duplicated()].unique())}."
             " Give each sample its own name."
         )
+    if matrix.first_row:
+        notes.append(f"The matrix has no header, so its first row is the gene {matrix.genes[0]!r}.")
     _note_annotation(matrix, columns, notes)
     return Matched(matrix, table.set_axis(names), columns)
 
@@ -149,7 +176,7 @@ def _transposed(matrix: Matrix, notes: list[str]) -> Matrix:
     for message in matrix.faults.values():
         raise InputError(message)
     notes.append("The matrix has samples in rows and genes in columns.")
-    return Matrix(matrix.samples, matrix.genes, matrix.values.T, are_counts=matrix.are_counts)
+    return Matrix(matrix.samples, matrix.genes, matrix.values.T, scale=matrix.scale)
 
 
 def _named_columns(table: pd.DataFrame) -> pd.DataFrame:
@@ -161,13 +188,14 @@ def _named_columns(table: pd.DataFrame) -> pd.DataFrame:
     return table.iloc[:, list(kept.values())].set_axis(list(kept), axis=1)
 
 
-def _may_be_samples(names: Names) -> Flags:
-    return np.array([column_key(name) not in _NOT_SAMPLES for name in names], dtype=bool)
+def _are_samples(matrix: Matrix, names: Names) -> Flags:
+    stated = list(matrix.aliases.values())
+    return pd.Index(names).isin(stated) if stated else may_be_samples(names)
 
 
 def _spare(matrix: Matrix, columns: Ints | None = None) -> Names:
     unused = matrix.samples if columns is None else np.delete(matrix.samples, columns[columns >= 0])
-    return unused[_may_be_samples(unused)]
+    return unused[_are_samples(matrix, unused)]
 
 
 def _absent(names: Names, spare: Names, matrix: Matrix) -> InputError:
@@ -177,10 +205,7 @@ def _absent(names: Names, spare: Names, matrix: Matrix) -> InputError:
             f"{examples(matrix.annotations[name][:2])}, and a sample needs numbers."
         )
     other = f"its other columns are {examples(spare)}" if len(spare) else "it has no other sample"
-    fix = "Make the names agree, or take these samples out of the sheet."
-    if pair := renamed_by_r(names, spare):
-        fix = (
-            f"R probably rewrote the names, as with {pair[0]!r} and {pair[1]!r}: export them "
-            "again with check.names = FALSE."
-        )
-    return InputError(f"The matrix lacks the sample sheet's {examples(names)}; {other}. {fix}")
+    return InputError(
+        f"The matrix lacks the sample sheet's {examples(names)}; {other}. Make the names agree, "
+        "or take these samples out of the sheet."
+    )

@@ -2,40 +2,77 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from bayesgsa.data.arrays import Flags
-from bayesgsa.data.errors import InputError, choose, examples
+from bayesgsa.data.errors import InputError, choose, counted, examples, spelling_key
 from bayesgsa.data.names import clean_name, clean_names
+from bayesgsa.genes.columns import labels
 
-Subset = str | Mapping[str, Any] | Iterable[Any] | None
+
+@dataclass(frozen=True)
+class Without:
+    """Leaves out levels that the column may or may not have, as nf-core's exclusions do."""
+
+    column: str
+    levels: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class AllOf:
+    parts: tuple["Subset", ...]
+
+
+Subset = str | Mapping[str, Any] | Iterable[Any] | Without | AllOf | None
 
 _CONDITION = re.compile(r"(.+?)(!=|==?)(.*)", re.DOTALL)
 
 
-def choose_rows(sheet: pd.DataFrame, subset: Subset) -> Flags:
-    """`subset` is sample names, true and false, {column: levels}, or 'sex=F & site!=A,B'."""
-    if subset is None:
-        return np.ones(len(sheet), bool)
-    if isinstance(subset, str):
-        kept = _by_text(sheet, subset)
-    elif isinstance(subset, Mapping):
-        kept = np.ones(len(sheet), bool)
-        for column, levels in subset.items():
-            kept &= _has_level(sheet, column, _listed(levels))
-    elif isinstance(subset, pd.Series) and subset.dtype.kind == "b":
-        numbered = isinstance(subset.index, pd.RangeIndex)
-        kept = _by_list(sheet, subset.tolist() if numbered else subset.index[subset].tolist())
-    elif isinstance(subset, Iterable):
-        kept = _by_list(sheet, list(subset))
-    else:
-        raise InputError(f"The subset {subset!r} is neither sample names nor 'COLUMN=LEVEL'.")
+def choose_rows(
+    sheet: pd.DataFrame, subset: Subset, notes: list[str], noun: str = "sample"
+) -> Flags:
+    """`subset` is rows' names, true and false, {column: levels}, or 'sex=F & site!=A,B'."""
+    kept = _chosen(sheet, subset, notes)
     if not kept.any():
-        raise InputError("The subset leaves no sample. Check its conditions.")
+        raise InputError(f"The subset leaves no {noun}. Check its conditions.")
+    if not kept.all():
+        notes.append(f"The subset keeps {kept.sum():,} of {counted(len(kept), noun)}.")
     return kept
+
+
+def all_of(*subsets: Subset) -> Subset:
+    given = tuple(subset for subset in subsets if subset is not None)
+    if given and all(isinstance(one, str) and "=" in one for one in given):
+        return " & ".join(map(str, given))
+    return AllOf(given) if len(given) > 1 else next(iter(given), None)
+
+
+def _chosen(sheet: pd.DataFrame, subset: Subset, notes: list[str]) -> Flags:
+    everything = np.ones(len(sheet), bool)
+    if subset is None or isinstance(subset, AllOf):
+        parts = [_chosen(sheet, part, notes) for part in subset.parts] if subset else []
+        return np.all([everything, *parts], axis=0)
+    if isinstance(subset, Without):
+        column = choose(subset.column, sheet.columns, "column")
+        known = set(map(spelling_key, clean_names(sheet[column].unique())))
+        if absent := [level for level in subset.levels if spelling_key(level) not in known]:
+            notes.append(f"Column {column!r} has no {examples(absent)} to leave out.")
+        return ~_has_level(sheet, column, [one for one in subset.levels if one not in absent])
+    if isinstance(subset, str):
+        return _by_text(sheet, subset)
+    if isinstance(subset, Mapping):
+        parts = [_has_level(sheet, column, _listed(levels)) for column, levels in subset.items()]
+        return np.all([everything, *parts], axis=0)
+    if isinstance(subset, pd.Series) and subset.dtype.kind == "b":
+        numbered = isinstance(subset.index, pd.RangeIndex)
+        return _by_list(sheet, subset.tolist() if numbered else subset.index[subset].tolist())
+    if isinstance(subset, Iterable):
+        return _by_list(sheet, list(subset))
+    raise InputError(f"The subset {subset!r} is neither sample names nor 'COLUMN=LEVEL'.")
 
 
 def describe_subset(subset: Subset, kept: Iterable[str]) -> Any:
@@ -69,8 +106,13 @@ def _has_level(sheet: pd.DataFrame, column: str, levels: list[Any] | str) -> Fla
     found = clean_names(values)
     if isinstance(levels, str):
         levels = [levels] if levels in found else levels.split(",")
-    wanted = {choose(clean_name(level), sorted(found), f"{name!r} level") for level in levels}
-    return np.array([value in wanted for value in found])[codes]
+    named = tuple(map(clean_name, levels))
+    # As in a contrast, spellings are one level.
+    merged = labels(pd.Series(found), [], named).fillna(pd.Series(found))
+    meaning = dict(zip(found, merged, strict=True))
+    kind = f"{name!r} level"
+    wanted = [meaning.get(level) or choose(level, sorted(merged), kind) for level in named]
+    return merged.isin(wanted).to_numpy()[codes]
 
 
 def _by_list(sheet: pd.DataFrame, items: list[Any]) -> Flags:

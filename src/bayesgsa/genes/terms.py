@@ -19,16 +19,17 @@ def formula_input(
     block: str | None,
     notes: list[str],
 ) -> tuple[str, pd.DataFrame]:
-    """The formula with the contrast added, and its typed values under the sheet's names."""
+    """The formula with the contrast added, and its typed values under the names' codes."""
     aliases = {} if terms is None else terms.columns
     in_functions = set() if terms is None else {aliases[name] for name in terms.in_functions}
+    categories = set() if terms is None else {aliases[name] for name in terms.categories}
     subjects = table.index if block is None else table[block]
     typed: dict[str, Any] = {}
     for name in dict.fromkeys([*request.variables, *aliases.values()]):
         column = table[name]
         if name in request.variables and request.kind == "groups":
             typed[name] = pd.Categorical(column, request.levels)
-        elif (values := numbers(column)) is None:
+        elif (values := numbers(column, name in categories)) is None:
             typed[name] = pd.Categorical(column, sorted(column.unique(), key=str.casefold))
         elif (
             name not in in_functions
@@ -41,11 +42,11 @@ def formula_input(
             typed[name] = values
     text = "1" if terms is None else terms.text
     for alias, name in aliases.items():
-        text = formula.rename(text, alias, name)
-    contrast = "*".join(f"`{name}`" for name in request.variables)
+        text = formula.rename(text, alias, formula.code(name))
+    contrast = "*".join(map(formula.code, request.variables))
     if request.kind == "term" or not in_functions & set(request.variables):
         text = f"{text} + {contrast or 1} + 1"
-    return text, pd.DataFrame(typed, index=table.index)
+    return text, pd.DataFrame(typed, index=table.index).rename(columns=formula.code)
 
 
 def _are_codes(values: pd.Series, subjects: Any) -> bool:
@@ -57,9 +58,10 @@ def _are_codes(values: pd.Series, subjects: Any) -> bool:
 def average_effect(request: Request, text: str, values: pd.DataFrame) -> tuple[Floats, Floats]:
     """Test the contrast averaged over the samples, which no choice of reference level changes."""
     matrix, recipe = formula.model_matrix(text, values)
+    variable = formula.code(request.variables[0]) if request.variables else ""
 
     def mean_row(setting: Any) -> Floats:
-        changed = values.assign(**{request.variables[0]: setting})
+        changed = values.assign(**{variable: setting})
         return np.asarray(recipe.get_model_matrix(changed), dtype=float).mean(axis=0)
 
     if request.kind == "groups":
@@ -69,12 +71,12 @@ def average_effect(request: Request, text: str, values: pd.DataFrame) -> tuple[F
         ]
         contrasts = np.array(rows[1:]) - rows[0]
     elif request.kind == "continuous":
-        if any(request.variables[0] in str(term) and "(" in str(term) for term in recipe.terms):
+        if any(variable in str(term) and "(" in str(term) for term in recipe.terms):
             raise InputError(
                 f"The design applies a function to the phenotype {request.variables[0]!r}. "
                 "Put the transformed values in a column of their own, and test that."
             )
-        contrasts = (mean_row(values[request.variables[0]] + 1) - matrix.mean(axis=0))[None]
+        contrasts = (mean_row(values[variable] + 1) - matrix.mean(axis=0))[None]
     else:
         contrasts = matrix.mean(axis=0)[None]
     untested = np.linalg.svd(contrasts)[2][len(contrasts) :].T
@@ -88,21 +90,22 @@ def interaction(
     tested = next(
         list(columns)
         for term, columns in recipe.term_indices.items()
-        if {factor.expr for factor in term.factors} == set(request.variables)
+        if {factor.expr for factor in term.factors} == set(map(formula.code, request.variables))
     )
     if not tested:
         raise InputError(
             f"One of {examples(request.variables)} has a single level. Check the sheet."
         )
-    names = tuple(recipe.column_names[column] for column in tested)
+    names = tuple(formula.spelt_out(recipe.column_names[column]) for column in tested)
     return matrix[:, tested], np.delete(matrix, tested, axis=1), names
 
 
 def interaction_words(request: Request, values: pd.DataFrame) -> str:
     def step(name: str) -> str:
-        if not isinstance(values[name].dtype, pd.CategoricalDtype):
+        column = values[formula.code(name)]
+        if not isinstance(column.dtype, pd.CategoricalDtype):
             return f"the slope of {name}"
-        reference, *others = values[name].cat.categories
+        reference, *others = column.cat.categories
         return f"{', '.join(others)} minus {reference}"
 
     return "a positive product of the differences " + " and ".join(

@@ -6,36 +6,33 @@ import pandas as pd
 from bayesgsa.data.arrays import Names
 from bayesgsa.data.errors import InputError, counted, examples
 from bayesgsa.data.measurements import IdMap
-from bayesgsa.data.names import SYMBOL_COLUMNS, find_column
-from bayesgsa.genes.identifiers import match, spreadsheet_dates, without_versions
+from bayesgsa.data.names import SYMBOL_COLUMNS, TALLIES, clean_names, find_column
+from bayesgsa.genes.identifiers import PARTS, identifier_kind, match, spreadsheet_dates, unwrap
 
 _NO_SYMBOL = {"", "---", "--", "-", "NA", "na", "N/A", "nan", "<NA>", "NULL", "null"}
-
-# The summary rows of HTSeq, old and new, and of STAR.
-_HTSEQ = ("no_feature", "ambiguous", "too_low_aQual", "not_aligned", "alignment_not_unique")
-_STAR = ("N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous")
-_TALLIES = [*_HTSEQ, *(f"__{name}" for name in _HTSEQ), *_STAR]
 
 
 def own_map(genes: Names, symbols: Names, column: str) -> IdMap:
     """The map that a column of the study's own table gives."""
-    table = pd.DataFrame({"id": without_versions(genes), "symbol": symbols})
+    table = pd.DataFrame({"id": genes, "symbol": symbols})
     return IdMap(f"the column {column!r}", table)
 
 
 def translate(genes: Names, id_map: IdMap | None, notes: list[str]) -> Names:
     """Each row's gene, or '' for a row that is to be left out."""
-    plain = without_versions(genes)
+    part, sources, targets = _columns(genes, id_map) if id_map else ("symbol", genes, genes)
+    plain = unwrap(genes, part)
     if plain is not genes:
-        notes.append(f"Ignored the versions of identifiers such as {min(genes[plain != genes])!r}.")
+        example = min(zip(genes[plain != genes], plain[plain != genes], strict=True))
+        notes.append("Read identifiers such as {!r} as {!r}.".format(*example))
     if unnamed := int((plain == "").sum()):
         notes.append(f"Left out {counted(unnamed, 'row')} with no name.")
-    if (tallies := pd.Index(plain, dtype=object).isin(_TALLIES)).any():
+    if (tallies := pd.Index(plain, dtype=object).isin(TALLIES)).any():
         notes.append(
             f"Left out {examples(sorted(plain[tallies]), 2)}: unassigned reads, not genes."
         )
         plain = np.where(tallies, "", plain)
-    names = plain if id_map is None else _mapped(plain, id_map, notes)
+    names = plain if id_map is None else _mapped(plain, sources, targets, id_map.name, notes)
     if dates := spreadsheet_dates(names):
         notes.append(
             f"{examples(dates)} may be gene symbols that a spreadsheet turned into dates. They "
@@ -44,8 +41,8 @@ def translate(genes: Names, id_map: IdMap | None, notes: list[str]) -> Names:
     return names
 
 
-def _mapped(genes: Names, id_map: IdMap, notes: list[str]) -> Names:
-    sources, targets = _columns(genes, id_map)
+def _mapped(genes: Names, sources: Names, targets: Names, name: str, notes: list[str]) -> Names:
+    targets = clean_names(symbol.replace(";", "///") for symbol in unwrap(targets))
     pairs = pd.DataFrame({"id": sources, "symbol": targets})
     several = np.array(["///" in symbol for symbol in targets], dtype=bool)
     split = pairs[several].assign(symbol=[t.split("///") for t in targets[several]])
@@ -62,31 +59,39 @@ def _mapped(genes: Names, id_map: IdMap, notes: list[str]) -> Names:
     if not translated:
         raise InputError(
             f"None of the study's identifiers, such as {examples(genes[:3])}, is translated by "
-            f"{id_map.name}, which has {examples(sources[:3])}. Use the map of the study's own "
-            "platform and species, or none if they are gene symbols already."
+            f"{name}, which has {examples(sources[:3])}. Use the map of the study's own "
+            "platform and species, or leave out --id-map if they are gene symbols already."
         )
     ambiguous = sorted(genes[(found >= 0) & (names == "")])
     notes.append(
-        f"Translated {counted(translated, 'identifier')} with {id_map.name}. Left out {unknown:,} "
+        f"Translated {counted(translated, 'identifier')} with {name}. Left out {unknown:,} "
         f"that it lacks, and {len(ambiguous):,} that are ambiguous"
         f"{f' ({examples(ambiguous, 3)})' if ambiguous else ''}."
     )
     return names
 
 
-def _columns(genes: Names, id_map: IdMap) -> tuple[Names, Names]:
-    """From the column that holds most of the study's identifiers, to the column of symbols."""
+def _columns(genes: Names, id_map: IdMap) -> tuple[str, Names, Names]:
+    """The part of the study's names that a column holds most of, that column, and the symbols."""
     table = id_map.table
+    columns = [table.iloc[:, at].to_numpy(dtype=object) for at in range(table.shape[1])]
     target = find_column(table.columns, (*SYMBOL_COLUMNS, "gene"))
-    if table.shape[1] == 2 and target != 1:
+    if len(columns) == 2 and target != 1:
         target = None
+    elif target is None and identifier_kind(clean_names(table.columns[:1])):  # It has no header.
+        target = next((at for at, names in enumerate(columns) if not identifier_kind(names)), 1)
     elif target is None:
         raise InputError(
             f"{id_map.name} has the columns {examples(table.columns, 10)}. Call the one to "
             "translate to 'symbol', or keep only two."
         )
-    columns = [table.iloc[:, at].to_numpy(dtype=object) for at in range(table.shape[1])]
-    choices = {at: without_versions(names) for at, names in enumerate(columns) if at != target}
-    known = set(genes.tolist()) - {""}
-    source = max(choices, key=lambda at: len(known.intersection(choices[at].tolist())))
-    return choices[source], columns[1 - source if target is None else target]
+    best = -1, "", 0, genes
+    for part in PARTS:
+        known = pd.Index(unwrap(genes, part), dtype=object)
+        for at in sorted(set(range(len(columns))) - {target}):
+            names = unwrap(columns[at], part)
+            if (shared := known[known != ""].isin(names).sum()) > best[0]:
+                best = shared, part, at, names
+        if 2 * best[0] > len(genes):
+            break
+    return best[1], best[3], columns[1 - best[2] if target is None else target]

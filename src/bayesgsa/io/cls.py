@@ -26,7 +26,7 @@ def read_cls(file: File, notes: list[str]) -> Sheet:
             f"{file.name} says that it has {sizes[0]} samples in {sizes[1]} classes, but names "
             f"{len(names)} classes and has {len(labels)} labels of {len(found)} kinds. Correct it."
         )
-    meaning = _meaning(found, names)
+    meaning = _meaning(file.name, found, names)
     if any(label != name for label, name in meaning.items()):
         pairs = ", ".join(f"{label!r} as {name!r}" for label, name in meaning.items())
         notes.append(f"In {file.name}, read the label {pairs}.")
@@ -34,15 +34,20 @@ def read_cls(file: File, notes: list[str]) -> Sheet:
     return Sheet(pd.DataFrame({VARIABLE: [meaning[label] for label in labels]}), by_position=True)
 
 
-def _meaning(labels: list[str], names: list[str]) -> dict[str, str]:
-    """A name stands for itself, and 0, 1, ... count the names; other labels take them in order."""
+def _meaning(name: str, labels: list[str], names: list[str]) -> dict[str, str]:
+    """A name stands for itself; other labels take the names in order of first appearance."""
     if set(labels) == set(names):
         return {label: label for label in labels}
     folded = {name.casefold(): name for name in names}
     if len(folded) == len(names) and {label.casefold() for label in labels} == set(folded):
         return {label: folded[label.casefold()] for label in labels}
-    if set(labels) == set(map(str, range(len(names)))):
-        return {label: names[int(label)] for label in labels}
+    counting = list(map(str, range(len(names))))
+    if set(labels) == set(counting) and labels != counting:
+        raise InputError(
+            f"The labels of {name} first appear in the order {examples(labels)}. GSEA reads "
+            f"{labels[0]} as {names[0]!r} and GenePattern reads 0 as {names[0]!r}, so the file "
+            "is ambiguous. Write the class names in place of the numbers on its third line."
+        )
     return dict(zip(labels, names, strict=True))
 
 

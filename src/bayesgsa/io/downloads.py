@@ -1,16 +1,15 @@
 """Collections and identifier maps by name, fetched once and kept."""
 
-import logging
 import os
 import re
+import tempfile
 from dataclasses import replace
 from pathlib import Path
-
-import pandas as pd
 
 from bayesgsa.data.errors import InputError, choose, examples
 from bayesgsa.data.measurements import IdMap, Loaded
 from bayesgsa.io.files import File, read_file
+from bayesgsa.io.gene_info import is_gene_info, read_gene_info
 
 MSIGDB_RELEASE = "2024.1"
 _ADDRESSES = {
@@ -32,7 +31,14 @@ _COLLECTIONS = {
     "go_mf": {"human": "c5.go.mf", "mouse": "m5.go.mf"},
     "cell_types": {"human": "c8.all", "mouse": "m8.all"},
 }
-_MSIGDB_CODE = re.compile(r"(?:m?h|[cm]\d)\.(?:all|cgp|cp|go|hpo|mpt|mir|tft|vax|immunesigdb)\b.*")
+# A collection's code, the release that brought it, and its code before.
+_RENAMED = {
+    "c2.cp.kegg_legacy": ((2023, 2), "c2.cp.kegg"),
+    "c5.go": ((7, 2), "c5.all"),
+    **{f"c5.go.{part}": ((7, 2), f"c5.{part}") for part in ("bp", "cc", "mf")},
+}
+_MSIGDB_CODE = re.compile(r"(?:m?h|[cm]\d)(?:\.\w+)+|msigdb")
+_RELEASE = re.compile(r"v?(\d+(?:\.\d)+)(?:\.(hs|mm))?(?:\.symbols)?")
 _FILE_NAME = re.compile(r".*\.(?:gmt|gmx|grp|txt|tsv|csv|xlsx|gz)|.*[/\\].*", re.IGNORECASE)
 _ENRICHR_NAME = re.compile(r"enrichr:([\w.-]+)|([a-z][\w-]*_20\d\d\w*)", re.IGNORECASE)
 _SECONDS_TO_ANSWER = 30
@@ -42,7 +48,7 @@ def check_species(species: str | None) -> str | None:
     return None if species is None else choose(species, _SPECIES, "species")
 
 
-def fetch_collection(text: str, species: str | None, notes: list[str]) -> Loaded[File] | None:
+def fetch_collection(text: str, species: str | None, notes: list[str]) -> File | None:
     """A GMT file for a name such as 'hallmark', 'h.all@2023.1' or 'enrichr:NAME'; else None."""
     if _FILE_NAME.fullmatch(text) or Path(text).is_file():
         return None
@@ -52,80 +58,85 @@ def fetch_collection(text: str, species: str | None, notes: list[str]) -> Loaded
         file = _fetch("BAYESGSA_ENRICHR_URL", query, f"{name}.gmt", "--sets", name)
         notes.append(f"Used Enrichr's library {name}.")
         return file
-    name, _, release = text.lower().partition("@")
-    name = name.replace("-", "_")
-    if name in _COLLECTIONS:
-        if species is None:
-            raise InputError(f"The collection {name!r} needs --species human or --species mouse.")
-        if species not in _COLLECTIONS[name]:
-            raise InputError(f"MSigDB has no {name!r} for the {species}. Try 'reactome'.")
-        name = _COLLECTIONS[name][species]
-    elif not _MSIGDB_CODE.fullmatch(name):
+    code, version = _msigdb_names(text, species)
+    stored = f"{code}.v{version}.symbols.gmt"
+    file = _fetch("BAYESGSA_MSIGDB_URL", f"{version}/{stored}", stored, "--sets", version)
+    notes.append(f"Used MSigDB's collection {code}, release {version}.")
+    return file
+
+
+def _msigdb_names(text: str, species: str | None) -> tuple[str, str]:
+    """The collection's code and the release, as MSigDB spells them in that release."""
+    name, *rest = re.split(r"@|\.v(?=\d)", text.lower().replace("-", "_"), maxsplit=1)
+    if name not in _COLLECTIONS and not _MSIGDB_CODE.fullmatch(name):
         raise InputError(
             f"There is no file or collection {text!r}. Give a path, 'enrichr:NAME', or one of "
             f"{examples(_COLLECTIONS, 20)}."
         )
-    if not re.fullmatch(r"(\d{4}\.\d)?", release) or not re.fullmatch(r"[\w.]+", name):
+    if not (release := _RELEASE.fullmatch(rest[0] if rest else MSIGDB_RELEASE)):
         raise InputError(f"Write {text!r} as a collection and a release, as in 'hallmark@2023.1'.")
-    version = f"{release or MSIGDB_RELEASE}.{_SPECIES['mouse' if name[0] == 'm' else 'human'][0]}"
-    stored = f"{name}.v{version}.symbols.gmt"
-    file = _fetch("BAYESGSA_MSIGDB_URL", f"{version}/{stored}", stored, "--sets", version)
-    notes.append(f"Used MSigDB's collection {name}, release {version}.")
-    return file
+    number = tuple(map(int, release[1].split(".")))
+    # Before 2022 there was one release, for the human, and its name had no species.
+    of_release = {"hs": "human", "mm": "mouse", None: "human" if number < (2022,) else None}[
+        release[2]
+    ]
+    if "." in name:
+        species = "mouse" if name[0] == "m" else "human"
+    if not (species := species or of_release):
+        raise InputError(f"The collection {name!r} needs --species human or --species mouse.")
+    if of_release not in (None, species):
+        raise InputError(f"{text!r} is not a release for the {species}. Write '{name}@2024.1'.")
+    if species not in _COLLECTIONS.get(name, _SPECIES):
+        raise InputError(f"MSigDB has no {name!r} for the {species}. Try 'reactome'.")
+    code = _COLLECTIONS.get(name, {}).get(species, name)
+    since, former = _RENAMED.get(code, ((), code))
+    version = release[1] + (f".{_SPECIES[species][0]}" if number > (2022,) else "")
+    return former if number < since else code, version
 
 
 def fetch_id_map(species: str) -> Loaded[IdMap]:
     """Ensembl and Entrez identifiers to symbols, from NCBI's gene_info."""
     stored = f"{_SPECIES[species][1]}.gene_info.gz"
     fetched = _fetch("BAYESGSA_NCBI_URL", stored, stored, "--id-map", None)
-    id_map, release = read_gene_info(fetched.content)
+    id_map, release = read_gene_info(fetched)
     named = replace(id_map, name=f"NCBI's {stored} of {release}")
     return Loaded(named, fetched.source | {"release": release})
 
 
-def is_gene_info(file: File) -> bool:
-    return file.data.startswith(b"#tax_id\tGeneID\tSymbol\t")
-
-
-def read_gene_info(file: File) -> tuple[IdMap, str]:
-    """The map, and the date of its newest entry."""
-    header, *lines = (line.split("\t") for line in file.lines())
-    needed = ("dbXrefs", "Modification_date")
-    if not (lines and set(needed) <= set(header)) or min(map(len, lines)) < len(header):
-        raise InputError(
-            f"{file.name} is not a whole gene_info file. Delete it and fetch it again."
-        )
-    links, date = map(header.index, needed)
-    ensembl = re.compile(r"Ensembl:(\w+)")
-    rows = [(row[1], gene, row[2]) for row in lines for gene in ensembl.findall(row[links]) or [""]]
-    table = pd.DataFrame(rows, columns=["entrez", "ensembl", "symbol"])
-    return IdMap(file.name, table), max(row[date] for row in lines)
-
-
-def _fetch(variable: str, tail: str, stored: str, flag: str, release: str | None) -> Loaded[File]:
+def _fetch(variable: str, tail: str, stored: str, flag: str, release: str | None) -> File:
     import pooch
 
     url = f"{(os.environ.get(variable) or _ADDRESSES[variable]).rstrip('/')}/{tail}"
+    shown = re.sub(r"^(\w+://)?.*@", r"\1", url, flags=re.DOTALL)  # Without a name and password.
     cache = Path(os.environ.get("BAYESGSA_CACHE") or pooch.os_cache("bayesgsa")).expanduser()
     advice = f"Get it elsewhere, and either give it to {flag} or save it as {cache / stored}."
-    logger = pooch.get_logger()
-    level = logger.level
-    logger.setLevel(logging.WARNING)
-    try:
-        downloader = pooch.HTTPDownloader(timeout=_SECONDS_TO_ANSWER)
-        path = Path(pooch.retrieve(url, None, fname=stored, path=cache, downloader=downloader))
-    except OSError as error:
-        status = getattr(getattr(error, "response", None), "status_code", None)
-        cause = f"the server answered {status}" if status else type(error).__name__
-        raise InputError(f"Could not download {url} ({cause}). {advice}") from None
-    finally:
-        logger.setLevel(level)
+    file, cause = _if_whole(cache / stored), "it is incomplete, or is a web page; check the name"
+    if file is None:
+        try:
+            cache.mkdir(parents=True, exist_ok=True)
+            (cache / stored).unlink(missing_ok=True)
+            with tempfile.TemporaryDirectory(dir=cache) as waiting:
+                path = Path(waiting, stored)
+                pooch.HTTPDownloader(timeout=_SECONDS_TO_ANSWER)(url, str(path), None)
+                if file := _if_whole(path):
+                    path.replace(cache / stored)
+        except (OSError, ValueError) as error:
+            # The error's own text may hold the password.
+            status = getattr(getattr(error, "response", None), "status_code", None)
+            file, cause = None, f"the server answered {status}" if status else type(error).__name__
+    if file is None:
+        raise InputError(f"Could not download {shown} ({cause}). {advice}")
+    origin = {"file": stored, "sha256": file.source["sha256"], "url": shown, "release": release}
+    return replace(file, source=origin)
+
+
+def _if_whole(path: Path) -> File | None:
+    """A GMT or gene_info file has tabs in every line, and ends with a line break."""
     try:
         file = read_file(path, [])
     except InputError:
-        file = None
-    # A sign-in page or a broken transfer must not stay in the cache.
-    if file is None or file.data.partition(b"\n")[0].count(b"\t") < 2:
-        path.unlink()
-        raise InputError(f"{url} did not give the expected file. Check the name. {advice}")
-    return Loaded(file, {"file": stored, "sha256": file.sha256, "url": url, "release": release})
+        return None
+    lines = file.lines()
+    is_table = lines[0].count("\t") > 1 and all("\t" in line for line in lines)
+    is_right = is_gene_info(file) if file.suffix == ".gene_info" else lines[0].strip()[0] != "<"
+    return file if is_table and is_right and file.data.endswith(b"\n") else None

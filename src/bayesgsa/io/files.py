@@ -1,82 +1,92 @@
-"""From a path to the bytes of a text: gzip, workbooks and line ends."""
+"""From a path to a text, or to the cells of a workbook's sheet."""
 
-import codecs
 import gzip
 import hashlib
 import io
 import os
 import zlib
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from bayesgsa.data.errors import InputError
 from bayesgsa.data.limits import check_limit
+from bayesgsa.data.names import clean_name
 
 PathLike = str | os.PathLike[str]
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-UNDECODABLE = "backslashreplace"
-"""A byte that is not UTF-8 stays visible, and different names stay different."""
 _CHUNK = 1 << 26
 
 
 @dataclass(frozen=True)
 class File:
     name: str
-    location: str
-    """As the user gave it."""
     suffix: str
     """In lower case, and without '.gz'."""
-    data: bytes
+    source: dict[str, Any]
+    """For the record of the run."""
+    data: bytes = b""
     """UTF-8, with '\\n' for every line end."""
-    sha256: str
+    sheet: list[list[Any]] | None = None
+    """A workbook has this in place of `data`."""
+    separator: str = "\t"
 
-    @property
-    def source(self) -> dict[str, str]:
-        return {"file": self.name, "path": self.location, "sha256": self.sha256}
+    def opens_with(self, *words: str) -> bool:
+        first = clean_name(self.sheet[0][0]) if self.sheet else self.data[:99].decode("latin-1")
+        return first.lstrip('"\n').startswith(words)
 
     def lines(self) -> list[str]:
         """The lines that hold something."""
-        return [line for line in decode(self.data).split("\n") if line.strip()]
-
-
-def decode(data: bytes) -> str:
-    return data.decode("utf-8", UNDECODABLE)
+        rows = (" ".join(map(clean_name, row)) for row in self.sheet or ())
+        return list(filter(str.strip, rows if self.sheet else self.data.decode().split("\n")))
 
 
 def suffix_of(path: PathLike) -> str:
     return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
 
-def read_file(location: PathLike, notes: list[str]) -> File:
-    """A workbook's sheet becomes tab-separated text; 'book.xlsx#name' chooses the sheet."""
-    path, sheet = Path(location).expanduser(), None
+def read_file(location: PathLike, notes: list[str], headers: Collection[str] = ()) -> File:
+    """'book.xlsx#name' chooses a sheet; otherwise one with any of `headers` is preferred."""
+    path, wanted = Path(location).expanduser(), None
     book, _, after = path.name.rpartition("#")
     if suffix_of(book) in WORKBOOKS:
-        path, sheet = path.with_name(book), after
+        path, wanted = path.with_name(book), after
+    name, suffix = path.name, suffix_of(path)
     try:
-        check_limit(path.name, path.stat().st_size, "bytes of text")
-        stored = path.read_bytes()
+        check_limit(name, path.stat().st_size, "bytes of text")
+        data = path.read_bytes()
     except OSError as error:
         raise unreadable(path, error) from None
-    data = _unzip(path.name, stored) if stored.startswith(b"\x1f\x8b") else stored
-    if suffix_of(path) in WORKBOOKS:
-        from bayesgsa.io.workbooks import sheet_as_text
+    source = {"file": name, "path": str(location), "sha256": hashlib.sha256(data).hexdigest()}
+    data = _unzip(name, data) if data.startswith(b"\x1f\x8b") else data
+    # Sequencing services send tab-separated text under the name .xls.
+    if suffix in WORKBOOKS and (suffix != ".xls" or data.startswith((b"\xd0\xcf", b"PK\x03"))):
+        from bayesgsa.io.workbooks import read_sheet
 
-        data = sheet_as_text(path.name, data, sheet, notes)
-    if b"\0" in data:
-        raise InputError(f"{path.name} is not UTF-8 text. Save it as 'CSV UTF-8' or as xlsx.")
-    data = data.removeprefix(codecs.BOM_UTF8)
-    if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if data.startswith(b"```"):
-        data = data.partition(b"\n")[2].rstrip().removesuffix(b"```")
-    if not data or data.isspace():
-        raise InputError(f"{path.name} is empty. Export or download it again.")
-    return File(path.name, str(location), suffix_of(path), data, hashlib.sha256(stored).hexdigest())
+        file = File(name, suffix, source, sheet=read_sheet(name, data, wanted, headers, notes))
+    else:
+        file = File(name, suffix, source, _as_utf8(name, data))
+    if not file.sheet and (not file.data or file.data.isspace()):
+        raise InputError(f"{name} is empty. Export or download it again.")
+    return file
 
 
 def unreadable(path: Path, error: OSError) -> InputError:
     return InputError(f"Cannot read {path}: {error.strerror or error}. Check the path.")
+
+
+def _as_utf8(name: str, data: bytes) -> bytes:
+    if not data.isascii():
+        from charset_normalizer import from_bytes
+
+        # Excel writes these. Any bytes pass for cp1252, so it comes last, however tidy it looks.
+        texts = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9)
+        text = min(texts, key=lambda one: one.encoding == "cp1252", default=None)
+        data = b"\0" if text is None else str(text).encode()
+    if b"\0" in data:
+        raise InputError(f"{name} is not text in a known encoding. Save it as 'CSV UTF-8' or xlsx.")
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 def _unzip(name: str, stored: bytes) -> bytes:

@@ -1,7 +1,6 @@
 """From a table, the user's or a file's, to a matrix or a sample sheet."""
 
 import hashlib
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -9,17 +8,18 @@ import pandas as pd
 
 from bayesgsa.data.arrays import Floats, Names
 from bayesgsa.data.errors import InputError
-from bayesgsa.data.limits import check_limit
+from bayesgsa.data.limits import check_shape
 from bayesgsa.data.measurements import Matrix, Sheet
 from bayesgsa.data.names import (
     ANNOTATION_COLUMNS,
-    ID_COLUMNS,
-    SYMBOL_COLUMNS,
+    NAME_COLUMNS,
+    clean_name,
     clean_names,
     column_key,
     find_column,
 )
-from bayesgsa.io.numbers import MISSING, decimal_mark, looks_numeric, parse_number
+from bayesgsa.data.numbers import MISSING, decimal_mark, looks_numeric, mostly_numbers, parse_number
+from bayesgsa.io.tables import TEXT_COLUMNS, Table
 
 _MOST_HASHED_VALUES = 20_000_000
 _PROBED_ROWS = 200
@@ -38,63 +38,81 @@ def with_index(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def name_column(table: pd.DataFrame) -> int:
-    """The column that names the rows: the first, unless it holds row numbers, values or notes."""
-    header, first = list(table.columns), table.iloc[:, 0]
-    key = column_key(header[0])
-    numeric = _mostly_numbers(first)
-    others = [
-        at
-        for at, kind in enumerate(table.dtypes)
-        if at and kind.kind not in "fiub" and not _mostly_numbers(table.iloc[:, at])
-    ]
-    known = find_column(header[1:], (*ID_COLUMNS, *SYMBOL_COLUMNS))
-    if numeric and key in ("", "x", "unnamed0", "index"):
-        steps = np.sort(pd.to_numeric(first, errors="coerce").to_numpy())
-        # Row numbers, perhaps of a filtered table, are far denser than Entrez identifiers.
-        if not steps[-1] < 10 * len(steps):
-            return 0
-    elif key in (*ID_COLUMNS, *SYMBOL_COLUMNS) or not (numeric or key in ANNOTATION_COLUMNS):
+    """The column that names the rows: the first, unless it holds row numbers, values or labels."""
+
+    def some(at: int) -> Names:
+        return clean_names(table.iloc[:: max(1, len(table) // _PROBED_ROWS), at])
+
+    key, first = column_key(table.columns[0]), some(0)
+    known = find_column(table.columns[1:], NAME_COLUMNS)
+    if key in NAME_COLUMNS:
         return 0
-    if known is not None:
-        return known + 1
-    return others[0] if others else 0
+    if mostly_numbers(first):
+        steps = pd.to_numeric(table.iloc[:, 0], errors="coerce")
+        # Row numbers, perhaps of a filtered table, are far denser than Entrez identifiers.
+        if key in ("", "x", "unnamed0", "index") and not (steps < 10 * len(steps)).all():
+            return 0
+        if key == "column1" and (steps % 1 == 0).all():
+            return 0
+    elif key not in ANNOTATION_COLUMNS:
+        # A cluster's name repeats, and R makes row names from genes by adding numbers to them.
+        are_labels = 4 * len(set(first)) <= len(first) or table.iloc[:, 0].duplicated().mean() > 0.9
+        if known is None or not (are_labels or all(map(str.startswith, first, some(known + 1)))):
+            return 0
+    texts = (at for at, kind in enumerate(table.dtypes) if at and kind.kind not in "fiub")
+    return (
+        next((at for at in texts if not mostly_numbers(some(at))), 0)
+        if known is None
+        else known + 1
+    )
 
 
-def text_columns(table: pd.DataFrame, positions: Iterable[int]) -> dict[str, Names]:
-    return {table.columns[at]: clean_names(table.iloc[:, at]) for at in positions}
-
-
-def matrix_from_table(
-    name: str, table: pd.DataFrame, faults: dict[str, str] | None = None, key: int | None = None
-) -> Matrix:
-    """Split a table into its row names, its columns of numbers, and its columns of text."""
-    if not len(table) or table.shape[1] < 2:
+def matrix_from_table(table: Table, key: int | None = None, facts: int = 0) -> Matrix:
+    """Split a table into row names, numbers and text. Its first `facts` columns are text."""
+    frame, name = table.frame.copy(deep=False), table.name
+    if not len(frame) or frame.shape[1] < 2:
         raise InputError(f"{name} holds no matrix. It needs gene names and columns of numbers.")
-    check_limit(name, max(table.shape) - 1, "features")
-    check_limit(name, table.size, "values")
-    fixed = key is not None
-    key = name_column(table) if key is None else key
-    genes = clean_names(table.iloc[:, key])
-    table, faults = table.copy(deep=False), dict(faults or {})
-    numeric, text = [], []
-    for at, (header, kind) in enumerate(zip(table.columns, table.dtypes, strict=True)):
-        if at == key or (at == 0 and not header):
-            continue
-        if kind.kind in "fiu":
-            numeric.append(at)
-        elif not fixed and _mostly_numbers(table.iloc[:, at]):
-            table.isetitem(at, _as_numbers(name, table.iloc[:, at], genes, faults))
-            numeric.append(at)
+    check_shape(name, max(frame.shape) - 1, min(frame.shape) - 1)
+    key = name_column(frame) if key is None else key
+    genes, headers = clean_names(frame.iloc[:, key]), list(frame.columns)
+    kinds = {
+        at: kind.kind for at, kind in enumerate(frame.dtypes) if at != key and (at or headers[0])
+    }
+    texts = {at: frame.iloc[:, at] for at, kind in kinds.items() if kind not in "fiu" or at < facts}
+    judged = {
+        at: column
+        for at, column in texts.items()
+        if at >= facts and column_key(headers[at]) not in TEXT_COLUMNS and _holds_numbers(column)
+    }
+    written = {cell for column in judged.values() for cell in column.unique() if type(cell) is str}
+    mark = table.mark or decimal_mark(clean_names(written), table.separator, name)
+    faults = {}
+    for at, column in judged.items():
+        values, wrong = _as_numbers(column, mark)
+        frame.isetitem(at, values)
+        if wrong is None:
+            del texts[at]
         else:
-            text.append(at)
+            faults[headers[at]] = (
+                f"In {name}, row {genes[wrong]!r} of column {headers[at]!r} holds "
+                f"{str(column.iloc[wrong])!r}, which is not a number. Correct it, or write NA for "
+                "a missing value."
+            )
+    numeric = [at for at in kinds if at in judged or at not in texts]
     if not numeric:
-        raise InputError(f"{name} has no column of numbers. Check that it is the matrix.")
+        raise InputError(f"{name} has no column of numbers. Check that it is the right file.")
     is_range = numeric[-1] - numeric[0] == len(numeric) - 1
-    block = table.iloc[:, slice(numeric[0], numeric[-1] + 1) if is_range else numeric]
+    block = frame.iloc[:, slice(numeric[0], numeric[-1] + 1) if is_range else numeric]
     plain = all(isinstance(kind, np.dtype) for kind in block.dtypes)
-    values = block.to_numpy() if plain else block.to_numpy(dtype=np.float64, na_value=np.nan)
-    samples = block.columns.to_numpy(dtype=object)
-    return Matrix(genes, samples, values, text_columns(table, text), faults=faults)
+    return Matrix(
+        genes,
+        block.columns.to_numpy(dtype=object),
+        block.to_numpy() if plain else block.to_numpy(dtype=np.float64, na_value=np.nan),
+        {headers[at]: clean_names(column) for at, column in texts.items()},
+        faults=faults,
+        key=headers[key],
+        first_row=table.first_row,
+    )
 
 
 def sheet_from_frame(frame: pd.DataFrame) -> Sheet:
@@ -117,22 +135,20 @@ def checksum(kind: str, *parts: Any) -> dict[str, Any]:
     return {"file": None, "kind": kind, "sha256": digest.hexdigest()}
 
 
-def _mostly_numbers(column: pd.Series) -> bool:
-    cells = [cell for cell in clean_names(column.iloc[:_PROBED_ROWS]) if cell not in MISSING]
-    return 2 * sum(map(looks_numeric, cells)) > len(cells)
+def _holds_numbers(column: pd.Series) -> bool:
+    """A column with nothing in it counts, as a sample with no values."""
+    codes, cells = pd.factorize(column.to_numpy(dtype=object), use_na_sentinel=False)
+    votes = [0 if c in MISSING else 1 if looks_numeric(c) else -1 for c in clean_names(cells)]
+    return bool(np.array(votes)[codes].sum() > 0) or not any(votes)
 
 
-def _as_numbers(name: str, column: pd.Series, rows: Names, faults: dict[str, str]) -> Floats:
-    values = np.full(len(column), np.nan)
-    cells = clean_names(column)
-    mark = decimal_mark(cells, "\t", name)
-    for at, cell in enumerate(cells):
+def _as_numbers(column: pd.Series, mark: str) -> tuple[Floats, int | None]:
+    """The values, and the first row whose cell is no number."""
+    codes, cells = pd.factorize(column.to_numpy(dtype=object), use_na_sentinel=False)
+    values = np.full(len(cells), np.nan)
+    for code, cell in enumerate(cells):
         try:
-            values[at] = parse_number(cell, mark)
+            values[code] = cell if isinstance(cell, float) else parse_number(clean_name(cell), mark)
         except ValueError:
-            faults[column.name] = (
-                f"In {name}, row {rows[at]!r} of column {column.name!r} holds {cell!r}, which is "
-                "not a number. Correct it, or write NA for a missing value."
-            )
-            break
-    return values
+            return values[codes], int(np.argmax(codes == code))
+    return values[codes], None

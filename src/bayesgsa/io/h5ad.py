@@ -21,7 +21,10 @@ def is_anndata(source: Any) -> bool:
 def read_anndata(source: Any, layer: str | None, prefer_counts: bool = False) -> Loaded[Annotated]:
     """`layer` is a layer's name, 'raw' or 'X'. The values are left as they are stored."""
     if not is_anndata(source):
-        raise InputError("Layers and pseudobulk need an AnnData object or an h5ad file.")
+        raise InputError(
+            "Layers and pseudobulk need an AnnData object or an h5ad file. For a table that is "
+            "already added up, leave out --pseudobulk and --layer; --cell-type still splits it."
+        )
     origin = {"file": None, "kind": "AnnData", "sha256": None}
     data = source
     if isinstance(source, str | Path):
@@ -35,14 +38,16 @@ def read_anndata(source: Any, layer: str | None, prefer_counts: bool = False) ->
     check_limit("The AnnData", values.shape[1], "features")
     if not min(values.shape):
         raise InputError("The AnnData holds no values.")
+    # A lazy AnnData keeps its tables in xarray and its values in Dask.
+    facts, var = (t.to_memory() if hasattr(t, "to_memory") else t for t in (data.obs, holder.var))
+    if hasattr(values, "compute"):
+        values = values.compute()
     annotations = {
-        str(name): clean_names(column)
-        for name, column in holder.var.items()
-        if column.dtype.kind == "O"
+        str(name): clean_names(column) for name, column in var.items() if column.dtype.kind == "O"
     }
-    genes = clean_names(holder.var_names)
+    genes = clean_names(var.index)
     words = "X" if layer == "X" else f"the layer {layer!r}"
-    return Loaded(Annotated(data.obs, genes, annotations, values, words, tuple(layers)), origin)
+    return Loaded(Annotated(facts, genes, annotations, values, words, tuple(layers)), origin)
 
 
 def _open(location: PathLike) -> tuple[Any, dict[str, Any]]:

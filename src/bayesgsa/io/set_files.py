@@ -1,15 +1,18 @@
-"""Gene sets: GMT, GMX, GRP and long tables."""
+"""Gene sets: a row or a column a set, as in GMT and GMX; GRP; and tables of sets and genes."""
 
-from itertools import zip_longest
+import re
+from collections import Counter
+from itertools import chain, dropwhile, islice, zip_longest
 from pathlib import Path
 
 import pandas as pd
 
-from bayesgsa.data.errors import InputError, examples, spelling_key
+from bayesgsa.data.errors import InputError, counted, examples, spelling_key
 from bayesgsa.data.names import clean_names, find_column
-from bayesgsa.io.delimited import read_text_table
-from bayesgsa.io.files import File, decode
-from bayesgsa.io.layout import split_line
+from bayesgsa.data.numbers import MISSING
+from bayesgsa.io.cells import delimited, head, rows, with_sound_quotes
+from bayesgsa.io.files import File
+from bayesgsa.io.tables import read_text_table
 
 Listing = list[tuple[str, list[str]]]
 """Each set's name and members, as written."""
@@ -20,8 +23,10 @@ _SET_COLUMNS = (
 )
 _MEMBER_COLUMNS = (
     *("target", "genesymbol", "symbol", "gene", "genename", "geneid", "genes", "member"),
-    *("feature", "snp"),
+    *("members", "genesymbols", "genelist", "feature", "snp"),
 )
+_WEIGHT = re.compile(r", ?[-+]?\d*\.?\d+(?:e[-+]?\d+)?$", re.IGNORECASE)
+_PROBED = 2000
 
 
 def stem(name: str) -> str:
@@ -30,69 +35,147 @@ def stem(name: str) -> str:
 
 def read_sets(file: File, notes: list[str]) -> Listing:
     if file.suffix == ".grp":
-        genes = [line for line in file.lines() if not line.startswith("#")]
-        return [(stem(file.name), genes)]
+        return [(stem(file.name), [line for line in file.lines() if not line.startswith("#")])]
+    is_fixed = file.suffix in (".gmt", ".gmx")
+    text = with_sound_quotes(file) if is_fixed else delimited(file)
+    top = () if is_fixed else islice(head(text), 10)
+    if any(None not in _named_columns(row.cells) for row in top):
+        return sets_from_table(file.name, read_text_table(file, notes))
+    if file.suffix == ".gmt" and b'"' not in file.data:  # The same cells, sooner.
+        grid = [line.split("\t") for line in file.lines()]
+    else:
+        grid = [row.cells for row in rows(text) if any(row.cells)]
+    grid = [cells for cells in grid if not cells[0].startswith("# ")]
+    # A title fills one cell.
+    grid = list(dropwhile(lambda cells: not any(cells[1:]), grid)) or grid
+    if file.suffix == ".gmt":
+        for cells in (cells for cells in grid if len(cells) < 2 and cells[0][0] != "#"):
+            raise InputError(
+                f"{file.name} is not a GMT file, or was cut short: the line {cells[0][:40]!r} has "
+                "no tabs. Each line needs a name, a description and the genes, with tabs between."
+            )
+        return _listing(file.name, [cells for cells in grid if len(cells) > 1], notes)
+    columns = [list(cells) for cells in zip_longest(*grid, fillvalue="") if any(cells)]
     if file.suffix == ".gmx":
-        lines = decode(file.data).lstrip("\n").split("\n")
-        columns = zip_longest(*(split_line(line, "\t") for line in lines), fillvalue="")
         # GenePattern pads its shorter columns with 'null'.
-        return [(c[0], [gene for gene in c[2:] if gene != "null"]) for c in columns if any(c)]
-    if file.suffix == ".gmt" or _is_ragged(file):
-        return _read_gmt(file, notes)
-    return sets_from_table(file.name, read_text_table(file, notes))
+        return _listing(file.name, [[c for c in cells if c != "null"] for cells in columns], notes)
+    if len(columns) == 1:
+        return [(stem(file.name), columns[0])]
+    in_columns = _has_sets_in_columns(grid, columns)
+    has_labels = any(map(_repeats, columns if in_columns else columns[:1]))
+    if has_labels or any(map(_list_separator, columns[1:3])):
+        return sets_from_table(file.name, read_text_table(file, notes))
+    notes.append(f"Read each {'column' if in_columns else 'row'} of {file.name} as a gene set.")
+    return _listing(file.name, columns if in_columns else grid, notes)
 
 
 def sets_from_table(name: str, table: pd.DataFrame) -> Listing:
-    """One row for each member of each set."""
-    sets = find_column(table.columns, _SET_COLUMNS)
-    members = find_column(table.columns, _MEMBER_COLUMNS)
-    if table.shape[1] == 2 and (sets is None) != (members is None):
-        sets = 1 - (members or 0) if sets is None else sets
+    """A row for each member of each set, or a row a set with its genes in one cell."""
+    columns = [clean_names(table.iloc[:, at]).tolist() for at in range(table.shape[1])]
+    sets, members = _named_columns(list(table.columns))
+    listed = [
+        at for at, cells in enumerate(columns) if at and at != sets and _list_separator(cells)
+    ]
+    if listed and not _repeats(columns[sets or 0]) and members in (None, *listed):
+        sets, members = sets or 0, members or listed[-1]
+    elif len(columns) == 2 and (
+        sets is not None or members is not None or any(map(_repeats, columns))
+    ):
+        if sets is None:
+            sets = int(
+                len(set(columns[1])) < len(set(columns[0])) if members is None else not members
+            )
         members = 1 - sets
     if sets is None or members is None:
         raise InputError(
-            f"{name} has the columns {examples(table.columns)}. A table of gene sets needs the "
-            "columns 'source' (the set) and 'target' (the gene); other formats need a file name "
-            "that ends in .gmt, .gmx or .grp."
+            f"{name} has the columns {examples(table.columns)}. In a table of gene sets, call the "
+            "column of sets 'source' and the column of genes 'target'."
         )
-    names, genes = (clean_names(table.iloc[:, at]) for at in (sets, members))
-    rows = pd.Series(genes).groupby(names, sort=False).indices
+    names, genes = columns[sets], columns[members]
+    separator = None if _repeats(names) else _list_separator(genes)
+    top = str(table.columns[sets]), str(table.columns[members])
+    if _list_separator([top[1]]) if separator else top[0] in names:  # There is no header.
+        names, genes = [top[0], *names], [top[1], *genes]
+    if separator:
+        return [(one, cell.split(separator)) for one, cell in zip(names, genes, strict=True)]
+    found: dict[str, list[str]] = {}
+    for one, gene in zip(names, genes, strict=True):
+        if gene:
+            found.setdefault(one, []).append(gene)
     spellings: dict[str, str] = {}
-    for written in sorted(map(str, rows)):
+    for written in sorted(found):
         first = spellings.setdefault(spelling_key(written), written)
         # A slip in one row would quietly take that gene out of its set.
-        if first != written and min(len(rows[first]), len(rows[written])) == 1:
+        if first != written and min(len(found[first]), len(found[written])) == 1:
             raise InputError(f"{name} has the sets {first!r} and {written!r}. Spell them alike.")
-    return [(name, genes[at].tolist()) for name, at in rows.items()]
+    return list(found.items())
 
 
-def _is_ragged(file: File) -> bool:
-    """Enrichr serves its GMT files as .txt: uneven lines, or no descriptions, and no header."""
-    if file.suffix not in (".txt", ""):
-        return False
-    rows = [line.split(b"\t") for line in file.data[:200_000].split(b"\n")[:-1] if line.strip()]
-    if not rows or min(map(len, rows)) < 3:
-        return False
-    return len(set(map(len, rows))) > 1 or all(row[1] in (b"", b"na") for row in rows)
+def _named_columns(header: list[str]) -> tuple[int | None, int | None]:
+    return find_column(header, _SET_COLUMNS), find_column(header, _MEMBER_COLUMNS)
 
 
-def _read_gmt(file: File, notes: list[str]) -> Listing:
-    lines = file.lines()
-    rows = [split_line(line, "\t") if '"' in line else line.split("\t") for line in lines]
-    titles = next((at for at, row in enumerate(rows) if any(row[2:])), None)
-    if titles is None:
-        raise InputError(
-            f"{file.name} is not a GMT file: each line needs a name, a description and the genes, "
-            "with tabs between them."
+def _repeats(cells: list[str]) -> bool:
+    """Whether a column holds labels, and so is no list of genes or of sets."""
+    given = list(filter(None, cells))
+    return 2 * len(set(given)) <= len(given) + 1 > 2
+
+
+def _list_separator(cells: list[str]) -> str | None:
+    """What divides the genes, if most cells hold several. Words of prose are in lower case."""
+    for separator in ";,|/ ":
+        lists = [_WEIGHT.sub("", cell).split(separator) for cell in cells[:_PROBED]]
+        several = [genes[:3] for genes in lists if len(genes) > 1 + (separator in "/ ")]
+        found = sum(not any(" " in g.strip() or g.islower() for g in genes) for genes in several)
+        if 2 * found >= len(lists) > 0:
+            return separator
+    return None
+
+
+def _shape(cell: str) -> tuple[bool, ...]:
+    """The same for most symbols of one species, or accessions of one kind."""
+    word = _WEIGHT.sub("", cell).replace("orf", "")
+    return word.isdecimal(), word.isupper(), word.islower(), bool(re.search(r"[^\w.-]|_", word))
+
+
+def _has_sets_in_columns(grid: list[list[str]], columns: list[list[str]]) -> bool:
+    """Sets of unequal size leave gaps at their ends, and their names look unlike genes."""
+    shapes = set(map(_shape, islice(chain(*(filter(None, c[2:]) for c in columns[2:])), _PROBED)))
+
+    def fitness(sets: list[list[str]]) -> tuple[bool, float, int]:
+        filled = [list(map(bool, [cells[0], *cells[2:]])) for cells in sets]
+        unlike = sum(_shape(cells[0]) not in shapes for cells in sets[1:]) / max(len(sets) - 1, 1)
+        whole = all(flags[0] and flags == sorted(flags, reverse=True) for flags in filled)
+        return whole, round(unlike), -len(sets)
+
+    return fitness(columns) >= fitness(grid)
+
+
+def _listing(name: str, sets: list[list[str]], notes: list[str]) -> Listing:
+    """Each list is a name, a description if the second cell is no gene, and the genes."""
+    if any(_WEIGHT.search(cell) for cells in sets for cell in cells[2:3]):
+        notes.append(f"Ignored the weights after the genes of {name}.")
+        sets = [[cells[0], *(_WEIGHT.sub("", cell) for cell in cells[1:])] for cells in sets]
+    seconds = Counter(cell for cells in sets for cell in cells[1:2] if cell not in MISSING)
+    genes = {cell for cell in seconds if " " not in cell and "://" not in cell}
+    if not genes:
+        return [(cells[0], cells[2:]) for cells in sets]
+    some = list(islice(chain.from_iterable(cells[2:50] for cells in sets), _PROBED))
+    shapes, stems = set(map(_shape, some)), {cell.rstrip("0123456789") for cell in some}
+    # Accessions such as WP254 look like symbols, but are alike in nearly every set.
+    usual, uses = Counter(c.rstrip("0123456789") for c in seconds.elements()).most_common(1)[0]
+    label = usual if 2 * uses > len(sets) > 1 and usual not in stems else None
+    genes = {c for c in genes if _shape(c) in shapes and c.rstrip("0123456789") != label}
+    if genes and 2 * sum(map(seconds.__getitem__, genes)) <= len(sets):
+        genes &= {gene for cells in sets for gene in cells[2:]}  # Most sets are described.
+    # A regulator's set is often named and described by the regulator.
+    starts = [
+        1 if genes.intersection(cells[1:2]) - {cells[0], *re.split("[ _]", cells[0])} else 2
+        for cells in sets
+    ]
+    if bare := [cells[1] for cells, start in zip(sets, starts, strict=True) if start == 1]:
+        notes.append(
+            f"In {counted(len(bare), 'set')} of {name}, read the cell after the name as a gene, "
+            f"not as a description: {examples(bare, 3)}."
         )
-    for line, row in zip(lines[titles:], rows[titles:], strict=True):
-        if len(row) < 2 and not line.startswith("#"):
-            raise InputError(
-                f"In {file.name}, the line {line[:40]!r} has no tabs. Each line needs a name, a "
-                "description and the genes; check whether the file was cut short."
-            )
-    listing = [(row[0], row[2:]) for row in rows[titles:] if len(row) > 1]
-    if all(genes[0].endswith(",1.0") for _, genes in listing[:1]):
-        notes.append(f"Ignored the weights after the genes of {file.name}.")
-        return [(name, [gene.split(",")[0] for gene in genes]) for name, genes in listing]
-    return listing
+    return [(cells[0], cells[start:]) for cells, start in zip(sets, starts, strict=True)]

@@ -1,26 +1,39 @@
 """Spreadsheet workbooks."""
 
-import csv
 import io
+from collections.abc import Collection
 from functools import partial
+from itertools import chain
+from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, CellError
 
-from bayesgsa.data.errors import InputError, choose
+from bayesgsa.data.errors import InputError, choose, examples
 from bayesgsa.data.limits import check_limit
-from bayesgsa.data.names import clean_name
+from bayesgsa.data.names import column_key
 
 
-def sheet_as_text(name: str, data: bytes, wanted: str | None, notes: list[str]) -> bytes:
-    """The named sheet, or else the first that holds a table, as tab-separated text."""
+def read_sheet(
+    name: str, data: bytes, wanted: str | None, headers: Collection[str], notes: list[str]
+) -> list[list[Any]]:
+    """The cells of the named sheet, or the first with one of `headers`, or the first table."""
+
+    def has_header(sheet: Any) -> bool:
+        return any(column_key(cell) in headers for cell in chain(*sheet.to_python(nrows=10)))
+
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = book.sheet_names if wanted is None else [choose(wanted, book.sheet_names, "sheet")]
         read = partial(book.get_sheet_by_name, load_merged_cells=not name.lower().endswith(".ods"))
         tables = (sheet for sheet in map(read, names) if min(sheet.height, sheet.width) > 1)
         sheet = next(tables, None) or read(names[0])
+        if headers:
+            sheet = next(filter(has_header, chain([sheet], tables)), sheet)
         check_limit(name, sheet.height * sheet.width, "values")
-        rows = [list(map(clean_name, row)) for row in sheet.to_python(preserve_errors=True)]
+        rows = [
+            [str(cell) if isinstance(cell, CellError) else cell for cell in row]
+            for row in sheet.to_python(preserve_errors=True)
+        ]
     except CalamineError as error:
         raise InputError(f"{name} is not a readable workbook ({error}). Save it again.") from None
     # A label merged down several rows belongs to each of them.
@@ -29,8 +42,9 @@ def sheet_as_text(name: str, data: bytes, wanted: str | None, notes: list[str]) 
         if column == end and first >= top and 0 <= column - left < sheet.width:
             for row in rows[first - top + 1 : last - top + 1]:
                 row[column - left] = rows[first - top][column - left]
-    if len(names) > 1:
-        notes.append(f"Read the sheet {sheet.name!r} of {name}. For another, write {name}#SHEET.")
-    text = io.StringIO()
-    csv.writer(text, delimiter="\t").writerows(rows)
-    return text.getvalue().encode()
+    if others := [other for other in names if other != sheet.name]:
+        notes.append(
+            f"Read the sheet {sheet.name!r} of {name}. For {examples(others)}, write the path as "
+            f"in '{name}#{others[0]}'."
+        )
+    return rows

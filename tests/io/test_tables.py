@@ -1,17 +1,20 @@
+import contextlib
 import csv
 import gzip
+import io
 import re
 
 import numpy as np
 import pandas as pd
 import pytest
 import xlsxwriter
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bayesgsa import InputError
+from bayesgsa import InputError, Study
+from bayesgsa.collection import load_collection
 from bayesgsa.data import limits
-from bayesgsa.loading import load_expression, load_samples
+from bayesgsa.loading import load_expression, load_id_map, load_samples
 from tests.inputs import assert_same, said, small, small_counts, study, write
 
 VALUES, SHEET, _ = small()
@@ -35,7 +38,17 @@ SAME_MATRIX = {
     "padded title": "Expression,,,,,,\n,,,,,,\n" + CSV,
     "comments": "# made on Monday\n#" + TSV,
     "separator line": "sep=,\n" + CSV,
-    "code fence": f"```csv\n{CSV}```\n",
+    "UTF-16": TSV.encode("utf-16"),
+    "line break in a header": VALUES.assign(**{"Gene\nlength": 9, "GC": 4}).to_csv(),
+    "line breaks in cells": VALUES.assign(note="a,\nb\nc", other=np.nan).to_csv(),
+    "two stray quotation marks": VALUES.assign(note=["x", "'5", *"x" * 30, "3'", *"x" * 7])
+    .to_csv(sep="\t")
+    .replace("'", '"'),
+    "a label first": VALUES.reset_index()
+    .assign(kind="a")[["kind", "gene", *VALUES]]
+    .to_csv(index=False),
+    "doses above": "dose,0,0,0,5,5,5\n" + CSV,
+    "a count above": "Genes found,40,,,,,\n" + CSV,
     "group names": ",control,control,control,case,case,case\n" + CSV,
     "empty rows": CSV.replace("\nG0003", "\n\n,,,,,,\n   \nG0003") + ",,,,,,\n",
     "trailing separators": CSV.replace("\n", ",\n"),
@@ -61,6 +74,8 @@ SAME_SHEET = {
     "title": "Our samples\n" + SHEET_CSV,
     "export details": "Exported by,lab\nProject,liver\n\n" + SHEET_CSV,
     "empty row": SHEET_CSV.replace("\nS001", "\n\nS001"),
+    "a column a sample": SHEET.assign(batch="a").T.to_csv(),
+    "line breaks": SHEET.assign(**{"a\nnote": "x\ny"}).iloc[:, ::-1].to_csv(),
     "capitals": SHEET_CSV.replace("sample,group", "SAMPLE,GROUP "),
     "not UTF-8": SHEET.assign(dose="5 µg").to_csv().encode("cp1252"),
 }
@@ -119,7 +134,8 @@ def test_thousands_separators(tmp_path, row, expected):
         ("gene\ta\tb\nA\t1.234\t567\n", "could be a decimal or a number of thousands"),
         (CSV.partition("\n")[0], "a header and no rows"),
         ("\n \n", "bad.csv is empty"),
-        (CSV.encode("utf-16"), "not UTF-8"),
+        (bytes(range(256)), "not text in a known encoding"),
+        (CSV.replace("G0003", '"G0003').replace("G0009", 'G0009"'), "Line 5 .* quotation mark"),
     ],
     ids=lambda value: value if len(value) < 60 else "",
 )
@@ -157,6 +173,18 @@ def test_workbooks_with_notes_several_tables_and_merged_labels(tmp_path):
         load_samples(write(tmp_path, "fake.xlsx", "text"))
 
 
+@pytest.mark.parametrize("error", ["#N/A", "#DIV/0!"])
+def test_a_workbooks_error_cells(tmp_path, error):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        page = book.add_worksheet()
+        for at, row in enumerate([["gene", *VALUES], *VALUES.itertuples()]):
+            page.write_row(at, 0, row)
+        page.write_formula(1, 1, "=1/0", value=error)
+    matrix = load_expression(tmp_path / "book.xlsx").content
+    assert np.isnan(matrix.values[0, 0])
+    assert ("'#DIV/0!'" in matrix.faults.get("S000", "")) == (error != "#N/A")
+
+
 @pytest.mark.parametrize("kind", ["features", "samples", "values", "bytes of text"])
 def test_input_past_a_limit_is_refused(tmp_path, monkeypatch, kind):
     monkeypatch.setitem(limits.LIMITS, kind, 5)
@@ -185,8 +213,120 @@ def test_written_numbers_come_back(tmp_path_factory, rows, dialect):
     np.testing.assert_allclose(load_expression(path).content.values, rows, rtol=1e-9, atol=1e-300)
 
 
+@pytest.mark.parametrize("separator", ";\t,")
+@pytest.mark.parametrize("large", [1083, 1000])
+@pytest.mark.parametrize("rows", [slice(300, None), slice(300)], ids=["late", "early"])
+def test_thousands_points_are_judged_on_the_whole_table(tmp_path, separator, large, rows):
+    counts = pd.DataFrame(np.random.default_rng(0).integers(10, 999, (400, 3))).add_prefix("s")
+    counts.iloc[rows] = large + counts.iloc[rows] * (large != 1000 or separator == ",")
+    text = counts.map("{:,}".format).replace(",", ".", regex=True).rename("g{}".format)
+    with pytest.raises(InputError, match="could be a decimal or a number of thousands"):
+        load_expression(write(tmp_path, "m.txt", text.to_csv(sep=separator)))
+
+
+def test_a_column_is_judged_on_all_its_cells(tmp_path):
+    cells = ["n.d."] * 250 + list(range(300))
+    table = pd.DataFrame({"a": 1, "b": cells, "c": [""] * 250 + [2.5] * 300}).rename("g{}".format)
+    matrix = load_expression(write(tmp_path, "m.csv", table.to_csv())).content
+    assert list(matrix.samples) == ["a", "b", "c"]
+    assert "'n.d.'" in matrix.faults["b"]
+    assert matrix.values[-1, 2] == 2.5
+
+
+def test_a_table_with_no_header_keeps_its_first_gene(tmp_path):
+    path = write(tmp_path, "m.tsv", VALUES.to_csv(sep="\t", header=False))
+    labels = write(tmp_path, "a.cls", "6 2 1\n# control case\n0 0 0 1 1 1\n")
+    assert_same(study(path, labels), study(VALUES, SHEET))
+
+
+@pytest.mark.parametrize("corner", ["gene", "miRNA", ""])
+def test_numbered_samples_are_a_header(tmp_path, corner):
+    numbers = [17, 4, 230, 8, 91, 55]
+    text = VALUES.set_axis(numbers, axis=1).rename_axis(corner).to_csv()
+    made = study(write(tmp_path, "m.csv", text), SHEET.set_axis(numbers))
+    assert_same(made, study(VALUES, SHEET))
+
+
+@pytest.mark.parametrize("kind", ["features", "samples"])
+def test_limits_are_checked_before_parsing(tmp_path, monkeypatch, kind):
+    monkeypatch.setitem(limits.LIMITS, kind, 5)
+    monkeypatch.delattr(pd, "read_csv")
+    with pytest.raises(InputError, match="the limit is 5"):
+        load_expression(write(tmp_path, "m.csv", CSV))
+
+
+@pytest.mark.parametrize("pattern", ["%.3f", "%.0f", "%.6g"])
+def test_plain_numbers_are_never_parsed_one_by_one(tmp_path, monkeypatch, pattern):
+    monkeypatch.delattr("bayesgsa.io.frames.parse_number")
+    path = write(tmp_path, "m.csv", small(genes=400)[0].to_csv(float_format=pattern))
+    assert load_expression(path).content.values.shape == (400, 6)
+
+
+def written(rows, dialect):
+    stream = io.StringIO()
+    csv.writer(stream, **dialect).writerows(rows)
+    return stream.getvalue()
+
+
+@settings(max_examples=300)
+@given(
+    seed=st.integers(0, 2**32),
+    shape=st.tuples(st.sampled_from([3, 8, 40, 260]), st.integers(2, 5)),
+    kind=st.sampled_from(["counts", "logs", "gaps"]),
+    dialect=st.fixed_dictionaries(
+        {
+            "delimiter": st.sampled_from(",;\t"),
+            "quoting": st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+            "lineterminator": st.sampled_from(["\n", "\r\n"]),
+        }
+    ),
+    decimal=st.sampled_from(".,"),
+    notes=st.none() | st.lists(st.text("aé–b,;\t\n\"' #", max_size=8), min_size=1, max_size=4),
+    titles=st.lists(st.sampled_from(["", "Résultats", "Run 2, day 3", "# made; here"]), max_size=3),
+    header=st.sampled_from([None, "gene", "", "Gene\nID"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252", "xlsx"]),
+)
+def test_a_table_in_any_dialect_comes_back_or_is_refused(
+    tmp_path_factory, seed, shape, kind, dialect, decimal, notes, titles, header, encoding
+):
+    rng = np.random.default_rng(seed)
+    values = rng.poisson(900, shape) if kind == "counts" else rng.normal(0, 9, shape).round(4)
+    if kind == "gaps":
+        values[rng.random(shape) < 0.1] = np.nan
+    genes, samples = [f"Gé{n}" for n in range(shape[0])], [f"s{n}" for n in range(shape[1])]
+    rows = [[gene, *row] for gene, row in zip(genes, values.tolist(), strict=True)]
+    rows = [["NA" if cell != cell else cell for cell in row] for row in rows]
+    for row in rows if notes else ():
+        row.insert(1, "x" + notes[rng.integers(len(notes))])
+    top = [] if header is None else [[header, *["the\nnote"] * bool(notes), *samples]]
+    rows = [*([title] * bool(title) for title in titles), *top, *rows]
+    path = tmp_path_factory.getbasetemp() / ("any.xlsx" if encoding == "xlsx" else "any.txt")
+    if encoding == "xlsx":
+        with xlsxwriter.Workbook(path) as book:
+            page = book.add_worksheet()
+            for at, row in enumerate(rows):
+                page.write_row(at, 0, row)
+    else:
+        cells = [
+            [c if isinstance(c, str) else str(c).replace(".", decimal) for c in r] for r in rows
+        ]
+        path.write_bytes(written(cells, dialect).encode(encoding))
+    try:
+        matrix = load_expression(path).content
+    except InputError:
+        assert notes or kind == "gaps"  # Nothing else excuses a refusal.
+        return
+    assert list(matrix.genes) == genes
+    assert header is None or list(matrix.samples) == samples
+    np.testing.assert_allclose(matrix.values, values, rtol=1e-12)
+
+
+@settings(max_examples=200)
 @given(st.text(alphabet='ab1.,;\t\n "#', max_size=40))
 def test_any_text_is_read_or_refused_cleanly(tmp_path_factory, text):
     path = write(tmp_path_factory.getbasetemp(), "any.txt", text)
     with pytest.raises(InputError):
         study(path, path)
+    for load in (Study.from_effects, load_collection, load_id_map, load_samples):
+        with contextlib.suppress(InputError):
+            load(path)

@@ -1,0 +1,137 @@
+"""One file a sample, joined into a matrix."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from bayesgsa.data.arrays import Floats
+from bayesgsa.data.errors import InputError, counted, examples
+from bayesgsa.data.limits import check_shape
+from bayesgsa.data.measurements import Loaded, Matrix
+from bayesgsa.data.names import TALLIES, may_be_samples
+from bayesgsa.data.progress import track
+from bayesgsa.inputs.producers import IN_A_FOLDER, recognise, value_columns, words_of
+from bayesgsa.io.files import File, read_file, suffix_of, unreadable
+from bayesgsa.io.frames import matrix_from_table
+from bayesgsa.io.tables import read_table
+
+_ENDINGS = [re.compile(rf"[._-]?{p.file}(\.gz)?$") for p in IN_A_FOLDER if p.file]
+_SUFFIXES = (".txt", ".tsv", ".tab", ".csv", ".sf", ".count", ".counts", ".htseq", ".results")
+_STRANDS = ("unstranded", "forward-stranded", "reverse-stranded")
+
+
+def files_in(folder: Path) -> list[Path]:
+    """The first known kind of file, in the folder or one level down; or else its tables."""
+    try:
+        entries = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+        nested = [path for entry in entries for path in sorted(entry.glob("[!.]*"))]
+    except OSError as error:
+        raise unreadable(folder, error) from None
+    for ending in _ENDINGS:
+        found = {p.with_name(p.name.removesuffix(".gz")): p for p in entries + nested}
+        if len(paths := [p for p in found.values() if ending.search(p.name)]) > 1:
+            return paths
+    return [path for path in entries if path.is_file() and suffix_of(path) in _SUFFIXES]
+
+
+def name_files(paths: Sequence[Path]) -> dict[str, Path]:
+    """By their own names, or where those are all one, by their folders'."""
+    named = {path.name: path for path in paths}
+    if len(named) < len(paths) or not all(map(_own_part, paths)):
+        named = {path.parent.name: path for path in paths}
+    if len(named) < len(paths):
+        raise InputError("The files' names repeat. Give a mapping from sample to path.")
+    return named
+
+
+def _own_part(path: Path) -> str:
+    return min((ending.sub("", path.name) for ending in _ENDINGS), key=len)
+
+
+def read_quantifications(name: str, paths: Mapping[str, Path]) -> Loaded[Matrix]:
+    """A file that holds no values, such as the sample sheet, matters only if the sheet names it."""
+    faults: dict[str, str] = {}
+    checksums: dict[str, str] = {}
+    kinds: dict[object, Matrix] = {}
+    read: dict[str, tuple[object, Floats]] = {}
+    for sample, path in track(sorted(paths.items()), "Reading samples", len(paths)):
+        try:
+            one = _one_sample(file := read_file(path, []))
+        except InputError as error:
+            faults[sample] = f"Sample {sample!r}: {error}"
+            continue
+        check_shape(name, len(one.genes), len(read) + 1)
+        kind = hashlib.sha256("\n".join(one.genes).encode()).digest(), one.scale, len(one.samples)
+        kinds.setdefault(kind, one)
+        read[sample], checksums[sample] = (kind, one.values), file.source["sha256"]
+    if len(read) < 2:
+        raise InputError(
+            f"{name} has {counted(len(read), 'file')} of one sample's values, and needs one for "
+            f"each sample. {next(iter(faults.values()), '')}".strip()
+        )
+    uses = Counter(kind for kind, _ in read.values())
+    usual = kinds[max(uses, key=lambda kind: (uses[kind], len(kinds[kind].genes)))]
+    columns = {sample: values for sample, (kind, values) in read.items() if kinds[kind] is usual}
+    for sample in read.keys() - columns.keys():
+        genes = kinds[read[sample][0]].genes
+        odd = examples(np.setxor1d(genes, usual.genes), 3)
+        faults[sample] = (
+            f"The file of {sample!r} lists {counted(len(genes), 'gene')} and the others "
+            f"{len(usual.genes):,}; {odd} are not in both. Check whether it was cut short, or made "
+            "with another annotation."
+            if odd
+            else f"The file of {sample!r} has other rows or another kind of values than the rest."
+        )
+    origin = f" from {usual.producer}" if usual.producer else ""
+    notes = [f"Joined {counted(len(columns), 'file')}{origin}, one a sample."]
+    strand = _strand(usual, list(columns.values()), notes) if len(usual.samples) > 1 else 0
+    samples = np.array(sorted(paths), dtype=object)
+    values = np.full((len(samples), len(usual.genes)), np.nan)
+    for at in np.flatnonzero([sample in columns for sample in samples]):
+        values[at] = columns[samples[at]][:, strand]
+    others = [(n, s) for s, p in paths.items() for n in {s, _own_part(p), p.parent.name} if n]
+    repeats = Counter(other for other, _ in others)
+    aliases = {other: sample for other, sample in others if repeats[other] == 1}
+    matrix = replace(usual, samples=samples, values=values.T, faults=faults, aliases=aliases)
+    digest = hashlib.sha256(repr(checksums).encode()).hexdigest()
+    return Loaded(matrix, {"file": name, "sha256": digest, "files": checksums}, tuple(notes))
+
+
+def _one_sample(file: File) -> Matrix:
+    """In name order, with one column, or one for each strand."""
+    table = matrix_from_table(read_table(file, []), 0)
+    producer = recognise(IN_A_FOLDER, words_of(table)) or IN_A_FOLDER[-1]
+    headers = list(table.samples)
+    wanted = [*producer.strands, *value_columns(producer, table.samples).values()]
+    wanted = wanted or list(table.samples[may_be_samples(table.samples)])
+    if len(wanted) != (len(producer.strands) or 1) or not set(wanted) <= set(headers):
+        raise InputError(
+            f"{file.name} has the columns of numbers {examples(headers)}. Call the one with the "
+            "sample's values 'counts' or 'TPM'."
+        )
+    for fault in filter(None, map(table.faults.get, wanted)):
+        raise InputError(fault)
+    values = table.values[:, list(map(headers.index, wanted))]
+    texts = table.annotations
+    if table.first_row and texts:  # HTSeq's --additional-attr is nearly always gene_name.
+        texts = {"gene_name": next(iter(texts.values()))}
+    names = np.array(wanted, dtype=object)
+    one = Matrix(table.genes, names, values, texts, producer=producer.name or None)
+    return replace(one, scale=producer.scale).rows(np.argsort(table.genes, kind="stable"))
+
+
+def _strand(usual: Matrix, counts: list[Floats], notes: list[str]) -> int:
+    """A strand serves only if it has at least four in five of every sample's stranded reads."""
+    genes = ~np.isin(usual.genes, TALLIES)
+    forward, reverse = np.array([np.nansum(one[genes, 1:], axis=0) for one in counts]).T
+    strand = 1 if (forward > 4 * reverse).all() else 2 if (reverse > 4 * forward).all() else 0
+    notes.append(
+        f"Used the {_STRANDS[strand]} counts ({usual.samples[strand]!r}), as the forward strand "
+        f"has {forward.sum() / max(forward.sum() + reverse.sum(), 1):.0%} of the reads."
+    )
+    return strand
