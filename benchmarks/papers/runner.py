@@ -28,9 +28,15 @@ logging.getLogger("bayesgsa").setLevel(logging.ERROR)
 
 
 def ranking(evidence):
-    """The order of the method's table, with its ties; for LME, that of the paper's chi-square."""
-    chi_square = evidence.sets.get("chi_square_p_value")
-    return evidence.strength if chi_square is None else -chi_square
+    """The order of the method's table, or its own statistic where the table follows an FDR.
+
+    An FDR that is made for each direction apart says little of how the directions compare.
+    """
+    columns = evidence.sets
+    if "nes" in columns:
+        return np.abs(columns["nes"])
+    p_value = columns.get("chi_square_p_value", columns.get("one_sided_p_value"))
+    return evidence.strength if p_value is None else -p_value
 
 
 def certainty(evidence):

@@ -12,6 +12,8 @@ PRINTED = {
     "Printed P(v=0)": ("0.002", "0.008", "0.06", "0.99", "0.96 to 1", "0.29 to 0.77"),
 }
 METHODS = ("bgsa", "calibrated")
+# Without the mixture, only a heavy tail lets one set's τ² stand far from the others'.
+PLAIN = {"mixture": False, "nu": "prior"}
 
 
 def report(run, page):
@@ -30,7 +32,7 @@ def report(run, page):
         table[label] = found[method]["null_probability"].groupby(level=0).agg(spread)
     page.table("toy", table, "Sets")
 
-    ranked = _analyze(simulate.toy, "bgsa", run.seed, mixture=False)
+    ranked = _analyze(simulate.toy, "bgsa", run.seed, **PLAIN)
     page.figure("toy-variances", plots.set_variances(ranked, sorted(ranked.sets.index)[:10]))
     page.figure("toy-effects", plots.gene_effects(ranked, "set02", top=20))
     alike = _analyze(simulate.toy_all_changed, "bgsa", run.seed)
@@ -52,6 +54,6 @@ def _values(method, seed):
     rows = [*ROWS[:4], *[ROWS[4]] * 46, *[ROWS[5]] * 50]
     table = pd.DataFrame({"null_probability": 1 - sets["probability"].to_numpy()}, index=rows)
     if method == "bgsa":
-        plain = _analyze(simulate.toy, method, seed, mixture=False).sets.sort_index()
+        plain = _analyze(simulate.toy, method, seed, **PLAIN).sets.sort_index()
         table["tau2"] = [*plain["tau2"], *[None] * 50]
     return table
