@@ -127,7 +127,8 @@ def _displaced(folder: Path, names: set[str], overwrite: bool) -> set[str]:
 def _refusal(folder: Path, names: list[str]) -> InputError:
     return InputError(
         f"{folder} holds {examples(names, 20)}, which bayesgsa did not write or which may have "
-        "been edited since, so it will not replace them. Move or delete them, or write elsewhere."
+        "been edited since, so nothing was replaced. Move or delete what is named, or write "
+        "elsewhere."
     )
 
 
