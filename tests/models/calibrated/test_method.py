@@ -63,7 +63,7 @@ def correlated_noise(seed):
 
 
 def test_correlated_noise_is_seldom_called():
-    runs = [called(run(*correlated_noise(seed), rotations=200)) for seed in range(100)]
+    runs = [called(run(*correlated_noise(seed), rotations=200)) for seed in range(300)]
     assert np.mean([bool(calls) for calls in runs]) <= 0.1
 
 

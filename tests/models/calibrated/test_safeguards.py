@@ -108,3 +108,17 @@ def test_a_set_is_judged_alike_in_any_company(shared):
         best = whole.sets.index[:size]
         assert called(analyze(flu, {n: sets[n] for n in best})) >= called(whole).intersection(best)
     assert "as well studied" in whole.run["model"]["background"]
+
+
+def test_genes_that_the_adjustment_helps_most_are_no_finding():
+    """All genes change alike, but a hidden factor is most of the noise of the first sets' genes."""
+
+    def make(seed):
+        values, sheet, sets = two_groups(seed, 3000, 15, 15, shift=0, set_size=100)
+        rng = np.random.default_rng([seed, 1])
+        factor = np.outer(rng.choice([-1, 1], 600), rng.normal(size=30))
+        values.iloc[:600] = 8 + 0.4 * (values.iloc[:600] - 8) + 0.9 * factor
+        values.iloc[:, 15:] += rng.normal(0, 0.3, (3000, 1))
+        return study(values, sheet), sets
+
+    assert false_runs(make, 10) <= 3
