@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 import bayesgsa
-from bayesgsa.collection import load_collection
+from bayesgsa.inputs.collection import load_collection
 
 DATA = Path(os.environ.get("BAYESGSA_TEST_DATA", Path(__file__).parents[2] / "shared")) / "data"
 

@@ -15,7 +15,7 @@ import pandas as pd
 from joblib import Parallel, cpu_count, delayed
 
 import bayesgsa
-from bayesgsa.data.methods import USUAL_FDR
+from bayesgsa.core.method_record import USUAL_FDR
 
 
 def command_line(description, **defaults):

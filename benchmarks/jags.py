@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from bayesgsa.models.chains import diagnose
+from bayesgsa.methods.chains import diagnose
 from benchmarks.harness import run_r
 
-RECORD = Path(__file__).parents[1] / "tests" / "models" / "joint" / "jags.json"
+RECORD = Path(__file__).parents[1] / "tests" / "methods" / "joint" / "jags.json"
 
 _MODEL = """
 model {

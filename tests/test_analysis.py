@@ -7,7 +7,7 @@ import pytest
 from bayesgsa import InputError, Study, analyze
 from bayesgsa.analysis import prepare
 from tests.helpers import two_groups
-from tests.inputs import small, small_counts, study
+from tests.small_inputs import small, small_counts, study
 
 VALUES, SHEET, SETS = small(genes=200)
 

@@ -10,19 +10,20 @@ import pytest
 import bayesgsa
 
 SOURCE = Path(bayesgsa.__file__).parent
-LAYERS = {"data", "io", "inputs", "genes", "models", "classic", "simulate", "report"}
 MAY_IMPORT = {
-    "data": set(),
-    "io": {"data"},
-    "inputs": {"data", "io", "genes"},
-    "genes": {"data"},
-    "resources": {"data"},
-    "models": {"data", "genes", "resources"},
-    "classic": {"data", "genes"},
-    "simulate": {"data"},
-    "report": {"data"},
-    "top": LAYERS,
-    "cli": {"top", "data"},
+    "core": set(),
+    "io": {"core"},
+    "resources": {"core"},
+    "inputs": {"core", "io", "design", "genes"},
+    "design": {"core", "inputs"},
+    "genes": {"core", "inputs", "design"},
+    "methods": {"core", "resources", "design", "genes"},
+    "results": {"core", "io", "design", "genes", "methods", "report", "top"},
+    "report": {"core", "results"},
+    "simulate": {"core"},
+    "top": {"core", "io", "inputs", "design", "genes", "methods", "results", "report"},
+    "batching": {"top", "core", "io", "inputs", "methods", "report"},
+    "cli": {"top", "core", "io", "inputs", "methods", "results", "report", "simulate", "batching"},
 }
 
 

@@ -7,8 +7,8 @@ from scipy import stats
 import bayesgsa
 from bayesgsa import InputError
 from bayesgsa.io.saved_table import read_table
-from tests.classic.inputs import study
 from tests.helpers import CONTRAST, run_cli, two_groups
+from tests.methods.classic.inputs import study
 
 METHODS = ["gsea", "maxmean", "lme"]
 

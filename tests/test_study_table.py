@@ -2,9 +2,9 @@ import pandas as pd
 import pytest
 
 from bayesgsa import InputError, Study
-from bayesgsa.data import limits
+from bayesgsa.core import limits
 from bayesgsa.study_table import read_studies, read_study_rows
-from tests.inputs import assert_same, small, small_counts, study, write
+from tests.small_inputs import assert_same, small, small_counts, study, write
 
 VALUES, SHEET, _ = small()
 COUNTS = small_counts(1)[0]

@@ -3,7 +3,7 @@
 import argparse
 from importlib import import_module
 
-from bayesgsa.methods import METHODS
+from bayesgsa.methods.registry import METHODS
 from benchmarks.papers.page import Page
 from benchmarks.papers.runner import PAPER_REPLICATES, Run
 

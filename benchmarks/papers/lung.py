@@ -7,8 +7,8 @@ import pandas as pd
 
 import bayesgsa
 from bayesgsa import plots
-from bayesgsa.classic.controls import NEGATIVE, POSITIVE
 from bayesgsa.comparison import sam_fisher
+from bayesgsa.methods.classic.controls import NEGATIVE, POSITIVE
 from benchmarks import data
 
 FDR = 0.05

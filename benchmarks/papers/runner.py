@@ -16,8 +16,8 @@ from joblib import Parallel, delayed
 import bayesgsa
 from bayesgsa import simulate
 from bayesgsa.analysis import prepare
-from bayesgsa.genes.parallel import using_threads
-from bayesgsa.methods import find_method, method_function, resolve_options
+from bayesgsa.core.parallel import using_threads
+from bayesgsa.methods.registry import find_method, method_function, resolve_options
 
 ROOT = Path(__file__).parents[2]
 PAPER_REPLICATES = 100

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from bayesgsa.collection import load_collection
-from bayesgsa.loading import load_expression, load_pseudobulk
+from bayesgsa.inputs.collection import load_collection
+from bayesgsa.inputs.loading import load_expression, load_pseudobulk
 from benchmarks.data import DATA
 from benchmarks.harness import markdown, timed
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 import bayesgsa
 from bayesgsa import simulate
-from bayesgsa.models.chains import diagnose
+from bayesgsa.methods.chains import diagnose
 from bayesgsa.simulate.records import gene_index, shift_treated, two_group_study
 from benchmarks.harness import in_fresh_process, markdown, peak_gigabytes, timed
 from benchmarks.jags import run_jags

@@ -7,7 +7,7 @@ __version__ = "0.1.0"
 
 # Loaded on first use, so that the command line's help needs no NumPy.
 _HOMES = {
-    "InputError": "bayesgsa.data.errors",
+    "InputError": "bayesgsa.core.errors",
     "Result": "bayesgsa.result",
     "Study": "bayesgsa.study",
     "analyze": "bayesgsa.analysis",

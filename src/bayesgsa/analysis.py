@@ -7,20 +7,20 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bayesgsa import __version__
-from bayesgsa.collection import Collection, load_collection
-from bayesgsa.data.errors import InputError, examples
-from bayesgsa.data.limits import check_limit
-from bayesgsa.data.methods import Unlogged
+from bayesgsa.core.errors import InputError, examples
+from bayesgsa.core.limits import check_limit
+from bayesgsa.core.method_record import Unlogged
+from bayesgsa.core.parallel import using_threads
 from bayesgsa.genes.align import Aligned, align
 from bayesgsa.genes.fit import Fit
-from bayesgsa.genes.parallel import using_threads
 from bayesgsa.genes.shared_samples import require_separate_samples
+from bayesgsa.inputs.collection import Collection, load_collection
 from bayesgsa.io.downloads import check_species
-from bayesgsa.method_values import as_taken, label_with_fits
-from bayesgsa.methods import DEFAULT_METHOD, find_method, method_function, resolve_options
+from bayesgsa.methods.registry import DEFAULT_METHOD, find_method, method_function, resolve_options
 from bayesgsa.result import Result
+from bayesgsa.results.labelling import describe_fit
+from bayesgsa.results.method_values import as_taken, label_with_fits
 from bayesgsa.study import Study
-from bayesgsa.tables import describe_fit
 
 log = logging.getLogger("bayesgsa")
 

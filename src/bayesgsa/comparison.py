@@ -12,16 +12,13 @@ import pandas as pd
 
 from bayesgsa import __version__
 from bayesgsa.analysis import Job, prepare, run_method, say
-from bayesgsa.classic import agreement, sam
-from bayesgsa.classic.catalog import PERMUTATIONS
-from bayesgsa.classic.controls import with_controls
-from bayesgsa.collection import Collection, load_collection
-from bayesgsa.data.errors import InputError, examples
-from bayesgsa.data.findings import study_column
-from bayesgsa.data.methods import AS_GIVEN, USUAL_FDR, Method, Option
+from bayesgsa.core.errors import InputError, examples
+from bayesgsa.core.fdr import benjamini_hochberg
+from bayesgsa.core.findings import study_column
+from bayesgsa.core.method_record import AS_GIVEN, USUAL_FDR, Method, Option
+from bayesgsa.core.parallel import using_threads
 from bayesgsa.genes.align import Aligned
-from bayesgsa.genes.fdr import benjamini_hochberg
-from bayesgsa.genes.parallel import using_threads
+from bayesgsa.inputs.collection import Collection, load_collection
 from bayesgsa.io.files import read_file, suffix_of
 from bayesgsa.io.folder import (
     COMPARISON_FILES,
@@ -31,9 +28,12 @@ from bayesgsa.io.folder import (
 )
 from bayesgsa.io.saved_result import FORMAT_VERSION, write_json
 from bayesgsa.io.saved_table import write_table
-from bayesgsa.methods import COMMON_OPTIONS, DEFAULT_METHOD, find_method, resolve_options
-from bayesgsa.report.drivers import LOOSEST_FDR
+from bayesgsa.methods.classic import agreement, sam
+from bayesgsa.methods.classic.catalog import PERMUTATIONS
+from bayesgsa.methods.classic.controls import with_controls
+from bayesgsa.methods.registry import COMMON_OPTIONS, DEFAULT_METHOD, find_method, resolve_options
 from bayesgsa.result import Result
+from bayesgsa.results.drivers import LOOSEST_FDR
 from bayesgsa.study import Study
 
 _ONE_STUDY = (DEFAULT_METHOD, "bgsa", "gsea", "maxmean", "mean-z", "mean-abs-z", "lme")

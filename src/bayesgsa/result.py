@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesgsa.data.findings import Findings
-from bayesgsa.data.methods import USUAL_FDR
+from bayesgsa.core.findings import Findings
+from bayesgsa.core.method_record import USUAL_FDR
 from bayesgsa.io.exports import write_enrichment_map, write_workbook
 from bayesgsa.io.folder import writing_file, writing_folder
 from bayesgsa.io.saved_result import read_findings, write_findings

@@ -5,22 +5,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, overload
 
-from bayesgsa.data.arrays import Names
-from bayesgsa.data.errors import InputError, examples, read_switch
-from bayesgsa.data.measurements import Loaded
-from bayesgsa.genes.contrasts import Contrast, build_design
-from bayesgsa.genes.effects import UnfittedEffects, read_group_sizes
+from bayesgsa.core.arrays import Names
+from bayesgsa.core.errors import InputError, examples, read_switch
+from bayesgsa.core.measurements import Loaded
+from bayesgsa.design.contrasts import Contrast, build_design
+from bayesgsa.genes.detection import seen_in_one_group
 from bayesgsa.genes.fit import Fit
-from bayesgsa.genes.pseudobulk import require_replicates, require_sample_level
-from bayesgsa.genes.samples import match_samples
-from bayesgsa.genes.subsets import Subset, all_of, choose_rows, describe_subset
-from bayesgsa.genes.translation import translate
 from bayesgsa.genes.unfitted import UnfittedMatrix, require_usable
-from bayesgsa.inputs.detection import seen_in_one_group
 from bayesgsa.inputs.effect_tables import interpret_effects
-from bayesgsa.inputs.scale import decide_scale
-from bayesgsa.io.downloads import check_species
-from bayesgsa.loading import (
+from bayesgsa.inputs.gene_statistics import UnfittedEffects, read_group_sizes
+from bayesgsa.inputs.given_scale import decide_scale
+from bayesgsa.inputs.loading import (
     MIN_CELLS,
     cell_types_in,
     load_effects,
@@ -29,7 +24,12 @@ from bayesgsa.loading import (
     load_samples,
     naming_sheets,
 )
-from bayesgsa.naming import Choice, Identifiers
+from bayesgsa.inputs.naming import Choice, Identifiers
+from bayesgsa.inputs.pseudobulk import require_replicates, require_sample_level
+from bayesgsa.inputs.samples import match_samples
+from bayesgsa.inputs.subsets import Subset, all_of, choose_rows, describe_subset
+from bayesgsa.inputs.translation import translate
+from bayesgsa.io.downloads import check_species
 
 
 @dataclass(frozen=True)

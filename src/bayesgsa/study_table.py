@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from bayesgsa.data.errors import InputError, examples
-from bayesgsa.data.limits import check_limit
-from bayesgsa.data.measurements import Loaded
-from bayesgsa.data.names import clean_name, column_key
-from bayesgsa.data.progress import track
+from bayesgsa.core.errors import InputError, examples
+from bayesgsa.core.limits import check_limit
+from bayesgsa.core.measurements import Loaded
+from bayesgsa.core.names import clean_name, column_key
+from bayesgsa.core.progress import track
 from bayesgsa.io.contrast_lists import read_contrast_list
 from bayesgsa.io.files import PathLike, read_file
 from bayesgsa.io.tables import read_text_table

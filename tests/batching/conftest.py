@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bayesgsa.data.progress import listener
+from bayesgsa.core.progress import listener
 
 
 @pytest.fixture

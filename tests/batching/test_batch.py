@@ -8,8 +8,9 @@ import pytest
 from scipy import sparse, stats
 
 import bayesgsa
-from bayesgsa import InputError, Study, loading
+from bayesgsa import InputError, Study
 from bayesgsa.batching import tasks
+from bayesgsa.inputs import loading
 from bayesgsa.io.saved_table import read_table
 from tests.helpers import run_cli
 

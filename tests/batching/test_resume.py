@@ -11,7 +11,7 @@ import pytest
 
 import bayesgsa
 from bayesgsa.batching import local
-from bayesgsa.batching.result import Batch
+from bayesgsa.batching.gathering import Batch
 
 
 @pytest.fixture

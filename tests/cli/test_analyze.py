@@ -5,7 +5,7 @@ import pytest
 
 import bayesgsa
 from tests.helpers import run_cli
-from tests.inputs import small, study, write
+from tests.small_inputs import small, study, write
 
 VALUES, SHEET, SETS = small(genes=200)
 SCORES = (small(1, 200)[0]["S000"] - 8).round(4)

@@ -6,7 +6,7 @@ import pytest
 
 import bayesgsa
 from bayesgsa import simulate
-from bayesgsa.demo import run_demo
+from bayesgsa.cli.demo_files import run_demo
 from tests.helpers import run_cli
 
 

@@ -9,8 +9,8 @@ from scipy import stats
 
 from bayesgsa import InputError
 from bayesgsa.genes.permutation import Regression, Relabelling, resample
-from tests.classic.inputs import study, with_gaps
 from tests.helpers import two_groups
+from tests.methods.classic.inputs import study, with_gaps
 
 DESIGNS = {
     "groups": {},

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from bayesgsa import InputError, Study
-from bayesgsa.inputs.scale import decide_scale
+from bayesgsa.inputs.given_scale import decide_scale
 from tests.helpers import CONTRAST, two_groups
 
 RNG = np.random.default_rng(0)

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from bayesgsa import InputError, analyze
-from bayesgsa.collection import load_collection
-from bayesgsa.genes.translation import translate
+from bayesgsa.inputs.collection import load_collection
+from bayesgsa.inputs.loading import load_id_map
+from bayesgsa.inputs.translation import translate
 from bayesgsa.io.downloads import fetch_id_map
-from bayesgsa.loading import load_id_map
 from tests.helpers import run_cli
-from tests.inputs import assert_same, members, small_counts, study, write
+from tests.small_inputs import assert_same, members, small_counts, study, write
 
 COUNTS, SHEET, SETS = small_counts()
 GMT = "".join("\t".join([name, "", *genes]) + "\n" for name, genes in SETS.items()).encode()

@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 from bayesgsa import InputError, Study
-from bayesgsa.collection import load_collection
-from bayesgsa.loading import load_expression, load_id_map, load_samples
+from bayesgsa.inputs.collection import load_collection
+from bayesgsa.inputs.loading import load_expression, load_id_map, load_samples
 from tests.helpers import CONTRAST
-from tests.inputs import assert_same, members, said, small, small_counts, study, write, z_of
+from tests.small_inputs import assert_same, members, said, small, small_counts, study, write, z_of
 
 VALUES, SHEET, _ = small()
 COUNTS = small_counts()[0]

@@ -12,10 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bayesgsa import InputError, Study
-from bayesgsa.collection import load_collection
-from bayesgsa.data import limits
-from bayesgsa.loading import load_expression, load_id_map, load_samples
-from tests.inputs import assert_same, said, small, small_counts, study, write
+from bayesgsa.core import limits
+from bayesgsa.inputs.collection import load_collection
+from bayesgsa.inputs.loading import load_expression, load_id_map, load_samples
+from tests.small_inputs import assert_same, said, small, small_counts, study, write
 
 VALUES, SHEET, _ = small()
 CSV, TSV = VALUES.to_csv(), VALUES.to_csv(sep="\t")

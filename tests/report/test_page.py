@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import bayesgsa
-from bayesgsa.methods import METHODS
+from bayesgsa.methods.registry import METHODS
 from bayesgsa.study import make_study
 from tests.helpers import CONTRAST, two_groups
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import bayesgsa
-from bayesgsa.redraw import redraw
+from bayesgsa.cli.redraw import redraw
 from bayesgsa.report.paragraph import methods_paragraph
 from tests.helpers import CONTRAST, two_groups
 

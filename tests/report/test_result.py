@@ -11,8 +11,8 @@ import pytest
 
 import bayesgsa
 from bayesgsa import InputError, plots
-from bayesgsa.methods import METHODS
-from bayesgsa.redraw import redraw
+from bayesgsa.cli.redraw import redraw
+from bayesgsa.methods.registry import METHODS
 from tests.helpers import run_cli
 
 

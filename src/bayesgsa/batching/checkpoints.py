@@ -6,7 +6,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
-from bayesgsa.data.errors import InputError
+from bayesgsa.core.errors import InputError
 from bayesgsa.io.folder import CHECKPOINT_SUFFIX, CHECKPOINTS
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from bayesgsa.analysis import say
 from bayesgsa.batching.work import Analysis, Outcome, Task, code_digest, run_contrast
-from bayesgsa.data.errors import InputError
+from bayesgsa.core.errors import InputError
 
 _CONNECT_SECONDS = 10
 

@@ -12,7 +12,7 @@ from pickle import PicklingError
 from joblib import Parallel, cpu_count, delayed
 
 from bayesgsa.batching.work import Analysis, Outcome, Task, run_contrast
-from bayesgsa.data.errors import InputError
+from bayesgsa.core.errors import InputError
 
 _WATCH_SECONDS = 0.2
 

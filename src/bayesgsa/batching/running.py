@@ -14,16 +14,16 @@ from bayesgsa import __version__
 from bayesgsa.analysis import say
 from bayesgsa.batching.checkpoints import Checkpoints
 from bayesgsa.batching.cluster import connected, run_on_cluster
+from bayesgsa.batching.contrast_table import SHARED_KEYWORDS, read_contrasts
+from bayesgsa.batching.gathering import Batch, gather
 from bayesgsa.batching.local import run_locally
-from bayesgsa.batching.result import Batch, gather
-from bayesgsa.batching.table import SHARED_KEYWORDS, read_contrasts
 from bayesgsa.batching.tasks import waves
 from bayesgsa.batching.work import Analysis, Outcome, Task, decode
-from bayesgsa.collection import load_collection
-from bayesgsa.data.errors import InputError, counted
-from bayesgsa.data.progress import track
+from bayesgsa.core.errors import InputError, counted
+from bayesgsa.core.progress import track
+from bayesgsa.inputs.collection import load_collection
 from bayesgsa.io.folder import BATCH_FILES, check_destination
-from bayesgsa.methods import DEFAULT_METHOD, find_method, resolve_options
+from bayesgsa.methods.registry import DEFAULT_METHOD, find_method, resolve_options
 
 _MOST_MESSAGES = 20
 _NAMES_AND_NUMBERS = re.compile(r"(?<!\w)'[^']*'|\d[\d,.]*")

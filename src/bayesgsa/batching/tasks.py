@@ -9,10 +9,10 @@ from typing import Any
 
 import joblib
 
-from bayesgsa import loading
 from bayesgsa.batching.work import Analysis, Task, code_digest
-from bayesgsa.data.errors import InputError
-from bayesgsa.data.measurements import Loaded
+from bayesgsa.core.errors import InputError
+from bayesgsa.core.measurements import Loaded
+from bayesgsa.inputs import loading
 from bayesgsa.study_table import Row
 
 _WAVE_BYTES = 2**28

@@ -10,11 +10,11 @@ from typing import Any
 import pandas as pd
 
 from bayesgsa.analysis import prepare_for, run_method
-from bayesgsa.collection import Collection
-from bayesgsa.data.errors import InputError
-from bayesgsa.data.measurements import Loaded
-from bayesgsa.genes.parallel import using_threads
-from bayesgsa.genes.pseudobulk import require_replicates
+from bayesgsa.core.errors import InputError
+from bayesgsa.core.measurements import Loaded
+from bayesgsa.core.parallel import using_threads
+from bayesgsa.inputs.collection import Collection
+from bayesgsa.inputs.pseudobulk import require_replicates
 from bayesgsa.io.saved_result import plain
 from bayesgsa.study import make_study
 

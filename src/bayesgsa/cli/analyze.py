@@ -7,7 +7,7 @@ import typer
 
 from bayesgsa.cli.flags import MethodName, Out, Overwrite, Sets, Species, with_method_options
 from bayesgsa.cli.study_flags import with_study_flags
-from bayesgsa.methods import DEFAULT_METHOD
+from bayesgsa.methods.registry import DEFAULT_METHOD
 
 
 @with_method_options
@@ -26,7 +26,7 @@ def analyze(
     **options: Any,
 ) -> None:
     """Analyse one study."""
-    from bayesgsa.saved_runs import save_cell_types, save_study
+    from bayesgsa.cli.saved_runs import save_cell_types, save_study
 
     study["species"] = species
     if cell_type is None:
@@ -46,6 +46,6 @@ def meta(
     **options: Any,
 ) -> None:
     """Analyse several studies together."""
-    from bayesgsa.saved_runs import save_meta
+    from bayesgsa.cli.saved_runs import save_meta
 
     save_meta(studies, sets, method, out, overwrite, species=species, **options)

@@ -9,7 +9,7 @@ import typer
 
 from bayesgsa.cli.flags import MethodName, Out, Overwrite, Sets, Species, with_method_options
 from bayesgsa.cli.study_flags import FLAGS, with_study_flags
-from bayesgsa.methods import DEFAULT_METHOD
+from bayesgsa.methods.registry import DEFAULT_METHOD
 
 _OF_ONE_ROW = ("contrast", "name", "effects", "group_sizes", "columns")
 _SHARED_FLAGS = {name: flag for name, flag in FLAGS.items() if name not in _OF_ONE_ROW} | {

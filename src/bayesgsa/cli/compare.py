@@ -7,7 +7,7 @@ import typer
 
 from bayesgsa.cli.flags import Out, Overwrite, Sets, Species, with_method_options
 from bayesgsa.cli.study_flags import with_study_flags
-from bayesgsa.data.errors import InputError
+from bayesgsa.core.errors import InputError
 
 
 @with_method_options

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from bayesgsa.data.progress import listener
+from bayesgsa.core.progress import listener
 
 _QUIET_SECONDS = 1.0
 _SECONDS_BETWEEN_LINES = 5.0

@@ -4,12 +4,12 @@ from pathlib import Path
 from shlex import quote
 
 from bayesgsa.cli.flags import Out, Overwrite
-from bayesgsa.data.methods import USUAL_FDR
+from bayesgsa.core.method_record import USUAL_FDR
 
 
 def demo(out: Out = Path("bayesgsa-demo"), overwrite: Overwrite = False) -> None:
     """Simulate three studies, write them as input files to copy, and analyse them."""
-    from bayesgsa.demo import run_demo
+    from bayesgsa.cli.demo_files import run_demo
 
     result, truth = run_demo(out, overwrite)
     called = result.sets[result.sets["fdr"] <= USUAL_FDR]

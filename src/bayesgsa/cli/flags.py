@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
-from bayesgsa.data.methods import Option
-from bayesgsa.methods import COMMON_OPTIONS, METHODS
+from bayesgsa.core.method_record import Option
+from bayesgsa.methods.registry import COMMON_OPTIONS, METHODS
 
 Sets = Annotated[
     list[str],

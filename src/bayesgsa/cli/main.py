@@ -10,7 +10,7 @@ from bayesgsa import __version__
 from bayesgsa.cli import analyze, batch, compare, demo, report, simulate
 from bayesgsa.cli.console import showing_progress
 from bayesgsa.cli.flags import join_contrast
-from bayesgsa.data.errors import InputError
+from bayesgsa.core.errors import InputError
 
 # Plain help, because loading Rich for it would double the wait.
 app = typer.Typer(

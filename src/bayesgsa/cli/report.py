@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from bayesgsa.data.errors import counted
-from bayesgsa.data.methods import USUAL_FDR
+from bayesgsa.core.errors import counted
+from bayesgsa.core.method_record import USUAL_FDR
 
 
 def report(
@@ -30,7 +30,7 @@ def report(
     ] = False,
 ) -> None:
     """Redraw a saved result's report, and write its figures and exports."""
-    from bayesgsa.redraw import redraw
+    from bayesgsa.cli.redraw import redraw
 
     names = redraw(folder, fdr, figures or (), export or (), overwrite)
     files = [name for name in names if "/" not in name]

@@ -35,7 +35,7 @@ def simulate(
     overwrite: Overwrite = False,
 ) -> None:
     """Write one of the papers' simulations as input files, with the truth."""
-    from bayesgsa.simulation import save_simulation
+    from bayesgsa.cli.saved_simulations import save_simulation
 
     settings = {
         "scenario": scenario,

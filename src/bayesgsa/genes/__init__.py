@@ -1,1 +1,1 @@
-"""From measurements to gene effects: identifiers, scales, designs, fits and resampling."""
+"""Normalising, the gene-wise fit, aligning studies, and resampling."""

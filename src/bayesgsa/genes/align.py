@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from bayesgsa.data.arrays import Flags, Floats, Ints, Names
-from bayesgsa.data.errors import InputError, counted, examples
-from bayesgsa.data.gene_sets import GeneSets, incidence
+from bayesgsa.core.arrays import Flags, Floats, Ints, Names
+from bayesgsa.core.errors import InputError, counted, examples
+from bayesgsa.core.gene_sets import GeneSets, incidence
+from bayesgsa.core.identifiers import identifier_kind, letter_case, match, name_order
 from bayesgsa.genes.fit import Fit
-from bayesgsa.genes.identifiers import identifier_kind, letter_case, match, name_order
 
 
 @dataclass(frozen=True)

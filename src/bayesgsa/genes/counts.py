@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from bayesgsa.data.arrays import Flags, Floats
+from bayesgsa.core.arrays import Flags, Floats
 from bayesgsa.genes.fit import Noise
 
 LEAST_COUNT = 5

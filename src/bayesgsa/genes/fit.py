@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from bayesgsa.data.arrays import Floats, Names
-from bayesgsa.genes.design import Design
+from bayesgsa.core.arrays import Floats, Names
+from bayesgsa.design.linear_model import Design
 from bayesgsa.genes.moderation import normal_score
 
 

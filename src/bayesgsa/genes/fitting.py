@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayesgsa.data.arrays import Floats, Ints, Names
-from bayesgsa.data.errors import InputError, counted, examples
-from bayesgsa.data.measurements import GeneEffects
-from bayesgsa.genes.blocks import collapse, consensus_block_variance
-from bayesgsa.genes.design import Design
+from bayesgsa.core.arrays import Floats, Ints, Names
+from bayesgsa.core.errors import InputError, counted, examples
+from bayesgsa.core.identifiers import name_order
+from bayesgsa.core.measurements import GeneEffects
+from bayesgsa.core.parallel import batches, map_threads
+from bayesgsa.design.blocks import collapse, consensus_block_variance
+from bayesgsa.design.least_squares import solve
+from bayesgsa.design.linear_model import Design
 from bayesgsa.genes.fit import Fit, Noise, Samples
-from bayesgsa.genes.identifiers import name_order
-from bayesgsa.genes.least_squares import solve
 from bayesgsa.genes.moderation import MOST_PRIOR_DF, normal_score, variance_prior
-from bayesgsa.genes.parallel import batches, map_threads
 
 # Any fixed subspace of the residuals gives a valid rotation test, so large studies keep this many.
 MOST_RESIDUAL_DIRECTIONS = 250

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from bayesgsa.design.least_squares import solve
 from bayesgsa.genes.fit import Fit
 from bayesgsa.genes.fitting import fit_weighted, typical_genes
-from bayesgsa.genes.least_squares import solve
 
 _ROUNDS = 4
 _LEAST_INFLATION = 1.1

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bayesgsa.data.arrays import Floats
-from bayesgsa.genes.design import Design
-from bayesgsa.genes.least_squares import solve
+from bayesgsa.core.arrays import Floats
+from bayesgsa.design.least_squares import solve
+from bayesgsa.design.linear_model import Design
 
 LEAST_FEATURES = 20
 """With fewer, a level would be mostly noise."""

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from bayesgsa.data.arrays import Floats
+from bayesgsa.core.arrays import Floats
 
 # Stands in for infinity, which would need its own case in every formula.
 MOST_PRIOR_DF = 1e6

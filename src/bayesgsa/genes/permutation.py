@@ -7,13 +7,13 @@ from typing import TypeVar
 import numpy as np
 from scipy import special
 
-from bayesgsa.data.arrays import Flags, Floats, Ints
-from bayesgsa.data.errors import InputError
-from bayesgsa.data.progress import track
-from bayesgsa.genes.design import Design
+from bayesgsa.core.arrays import Flags, Floats, Ints
+from bayesgsa.core.errors import InputError
+from bayesgsa.core.parallel import batches, map_threads
+from bayesgsa.core.progress import track
+from bayesgsa.design.least_squares import block_sums, unit_columns
+from bayesgsa.design.linear_model import Design
 from bayesgsa.genes.fit import Fit, Samples
-from bayesgsa.genes.least_squares import block_sums, unit_columns
-from bayesgsa.genes.parallel import batches, map_threads
 
 Output = TypeVar("Output")
 Draw = Callable[[np.random.Generator, int], np.ndarray]

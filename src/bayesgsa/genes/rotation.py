@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from bayesgsa.data.arrays import Floats, Ints
+from bayesgsa.core.arrays import Floats, Ints
 from bayesgsa.genes.fit import Fit
 from bayesgsa.genes.moderation import normal_score, variance_prior
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesgsa.data.arrays import Flags, Floats
-from bayesgsa.data.errors import InputError, counted, examples
+from bayesgsa.core.arrays import Flags, Floats
+from bayesgsa.core.errors import InputError, counted, examples
+from bayesgsa.design.linear_model import Design
 from bayesgsa.genes import counts
-from bayesgsa.genes.design import Design
 from bayesgsa.genes.fit import Noise
 from bayesgsa.genes.levels import LEAST_FEATURES, is_panel, sample_levels
 

@@ -5,11 +5,11 @@ from itertools import combinations
 
 import numpy as np
 
-from bayesgsa.data.arrays import Floats, Ints
-from bayesgsa.data.errors import InputError, examples
+from bayesgsa.core.arrays import Floats, Ints
+from bayesgsa.core.errors import InputError, examples
+from bayesgsa.core.parallel import batches
 from bayesgsa.genes.align import Aligned
 from bayesgsa.genes.fit import Fit, Samples
-from bayesgsa.genes.parallel import batches
 
 _LEAST_GENES, _MOST_GENES = 10, 500
 # Distances are one minus the rank correlation. Rounding, or another choice among a gene's probes,

@@ -4,16 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bayesgsa.data.arrays import Floats, Names
-from bayesgsa.data.errors import InputError, examples
-from bayesgsa.genes.copied_samples import require_no_copies
-from bayesgsa.genes.design import Design
-from bayesgsa.genes.duplicates import collapse_rows
+from bayesgsa.core.arrays import Floats, Names
+from bayesgsa.core.errors import InputError, examples
+from bayesgsa.core.identifiers import name_order
+from bayesgsa.core.parallel import using_threads
+from bayesgsa.design.linear_model import Design
 from bayesgsa.genes.fit import Fit
 from bayesgsa.genes.fitting import fit_genes
-from bayesgsa.genes.identifiers import name_order
-from bayesgsa.genes.parallel import using_threads
+from bayesgsa.genes.replicates import require_no_copies
 from bayesgsa.genes.scales import normalise
+from bayesgsa.inputs.duplicates import collapse_rows
 
 # Beyond this, squares overflow.
 _LARGEST_VALUE = 1e100

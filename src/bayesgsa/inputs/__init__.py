@@ -1,1 +1,1 @@
-"""Tables to named genes, matched samples and collections, with checks of what was read."""
+"""From tables to named genes, matched samples and collections."""

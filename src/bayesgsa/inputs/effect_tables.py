@@ -7,12 +7,11 @@ from collections.abc import Mapping
 import numpy as np
 from scipy import special
 
-from bayesgsa.data.arrays import Floats
-from bayesgsa.data.errors import InputError, choose, examples
-from bayesgsa.data.measurements import Matrix
-from bayesgsa.data.names import column_key, find_column
-from bayesgsa.genes.effects import UnfittedEffects, unfitted_effects
-from bayesgsa.genes.subsets import Subset, choose_rows
+from bayesgsa.core.arrays import Floats
+from bayesgsa.core.errors import InputError, choose, examples
+from bayesgsa.core.measurements import Matrix
+from bayesgsa.core.names import column_key, find_column
+from bayesgsa.inputs.gene_statistics import UnfittedEffects, unfitted_effects
 from bayesgsa.inputs.producers import (
     EFFECTS,
     ROLES,
@@ -23,6 +22,7 @@ from bayesgsa.inputs.producers import (
     words_of,
 )
 from bayesgsa.inputs.stacks import require_one_contrast, row_labels, without_copy_numbers
+from bayesgsa.inputs.subsets import Subset, choose_rows
 
 Columns = Mapping[str, str] | str | None
 _SIGNED = ("estimate", "z", "score")

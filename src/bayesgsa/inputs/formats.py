@@ -1,9 +1,9 @@
 """Which reader a file needs."""
 
-from bayesgsa.data.errors import InputError, examples
-from bayesgsa.data.limits import check_limit
-from bayesgsa.data.measurements import IdMap, Matrix, Sheet
-from bayesgsa.data.names import SYMBOL_COLUMNS, find_column, may_be_samples
+from bayesgsa.core.errors import InputError, examples
+from bayesgsa.core.limits import check_limit
+from bayesgsa.core.measurements import IdMap, Matrix, Sheet
+from bayesgsa.core.names import SYMBOL_COLUMNS, find_column, may_be_samples
 from bayesgsa.inputs import producers
 from bayesgsa.io import geo
 from bayesgsa.io.cls import read_cls

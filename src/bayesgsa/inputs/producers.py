@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from bayesgsa.data.arrays import Names
-from bayesgsa.data.errors import InputError, counted, examples
-from bayesgsa.data.measurements import Matrix
-from bayesgsa.data.names import clean_names, column_key
+from bayesgsa.core.arrays import Names
+from bayesgsa.core.errors import InputError, counted, examples
+from bayesgsa.core.measurements import Matrix
+from bayesgsa.core.names import clean_names, column_key
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
-from bayesgsa.data.arrays import Floats
-from bayesgsa.data.errors import InputError, counted, examples
-from bayesgsa.data.limits import check_shape
-from bayesgsa.data.measurements import Loaded, Matrix
-from bayesgsa.data.names import TALLIES, may_be_samples
-from bayesgsa.data.progress import track
+from bayesgsa.core.arrays import Floats
+from bayesgsa.core.errors import InputError, counted, examples
+from bayesgsa.core.limits import check_shape
+from bayesgsa.core.measurements import Loaded, Matrix
+from bayesgsa.core.names import TALLIES, may_be_samples
+from bayesgsa.core.progress import track
 from bayesgsa.inputs.producers import IN_A_FOLDER, recognise, value_columns, words_of
 from bayesgsa.io.files import File, read_file, suffix_of, unreadable
 from bayesgsa.io.frames import matrix_from_table

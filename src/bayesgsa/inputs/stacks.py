@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from bayesgsa.data.errors import InputError, examples
-from bayesgsa.data.measurements import Matrix
-from bayesgsa.data.names import clean_name, clean_names
+from bayesgsa.core.errors import InputError, examples
+from bayesgsa.core.measurements import Matrix
+from bayesgsa.core.names import clean_name, clean_names
 from bayesgsa.inputs.producers import headed
 
 _LEAST_GENES = 10

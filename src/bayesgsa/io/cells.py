@@ -9,8 +9,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from bayesgsa.data.errors import InputError
-from bayesgsa.data.names import clean_list
+from bayesgsa.core.errors import InputError
+from bayesgsa.core.names import clean_list
 from bayesgsa.io.files import File
 
 _HEAD_ROWS, _HEAD_BYTES, _LEAST_ROWS = 200, 20_000, 24

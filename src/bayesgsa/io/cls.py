@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from bayesgsa.data.errors import InputError, examples
-from bayesgsa.data.measurements import Sheet
+from bayesgsa.core.errors import InputError, examples
+from bayesgsa.core.measurements import Sheet
 from bayesgsa.io.files import File
 
 VARIABLE = "group"

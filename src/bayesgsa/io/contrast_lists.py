@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from bayesgsa.data.errors import InputError
+from bayesgsa.core.errors import InputError
 from bayesgsa.io.files import File
 
 

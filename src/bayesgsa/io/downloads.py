@@ -6,8 +6,8 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from bayesgsa.data.errors import InputError, choose, examples
-from bayesgsa.data.measurements import IdMap, Loaded
+from bayesgsa.core.errors import InputError, choose, examples
+from bayesgsa.core.measurements import IdMap, Loaded
 from bayesgsa.io.files import File, read_file
 from bayesgsa.io.gene_info import is_gene_info, read_gene_info
 

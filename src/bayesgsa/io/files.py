@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from bayesgsa.data.errors import InputError
-from bayesgsa.data.limits import check_limit
-from bayesgsa.data.names import clean_name
+from bayesgsa.core.errors import InputError
+from bayesgsa.core.limits import check_limit
+from bayesgsa.core.names import clean_name
 
 PathLike = str | os.PathLike[str]
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from bayesgsa.data.errors import InputError, examples
+from bayesgsa.core.errors import InputError, examples
 from bayesgsa.io.ledger import Stamp, has_stamp, read_ledger, stamp_of, write_ledger
 
 RECORD, COMPARISON_RECORD, BATCH_SUMMARY = "run.json", "comparison.json", "summary.tsv"

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesgsa.data.arrays import Floats, Names
-from bayesgsa.data.errors import InputError
-from bayesgsa.data.limits import check_shape
-from bayesgsa.data.measurements import Matrix, Sheet
-from bayesgsa.data.names import (
+from bayesgsa.core.arrays import Floats, Names
+from bayesgsa.core.errors import InputError
+from bayesgsa.core.limits import check_shape
+from bayesgsa.core.measurements import Matrix, Sheet
+from bayesgsa.core.names import (
     ANNOTATION_COLUMNS,
     NAME_COLUMNS,
     clean_name,
@@ -18,7 +18,7 @@ from bayesgsa.data.names import (
     column_key,
     find_column,
 )
-from bayesgsa.data.numbers import MISSING, decimal_mark, looks_numeric, mostly_numbers, parse_number
+from bayesgsa.core.numbers import MISSING, decimal_mark, looks_numeric, mostly_numbers, parse_number
 from bayesgsa.io.tables import TEXT_COLUMNS, Table
 
 _MOST_HASHED_VALUES = 20_000_000

@@ -6,9 +6,9 @@ from itertools import islice
 
 import pandas as pd
 
-from bayesgsa.data.errors import InputError
-from bayesgsa.data.limits import check_shape
-from bayesgsa.data.measurements import Matrix, Sheet
+from bayesgsa.core.errors import InputError
+from bayesgsa.core.limits import check_shape
+from bayesgsa.core.measurements import Matrix, Sheet
 from bayesgsa.io.cells import Row, rows, with_sound_quotes
 from bayesgsa.io.files import File
 from bayesgsa.io.frames import matrix_from_table

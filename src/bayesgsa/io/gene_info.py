@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from bayesgsa.data.errors import InputError
-from bayesgsa.data.measurements import IdMap
+from bayesgsa.core.errors import InputError
+from bayesgsa.core.measurements import IdMap
 from bayesgsa.io.files import File
 
 _NEEDED = {"dbXrefs", "Modification_date"}

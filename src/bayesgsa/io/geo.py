@@ -5,8 +5,8 @@ from itertools import takewhile
 
 import pandas as pd
 
-from bayesgsa.data.errors import InputError
-from bayesgsa.data.measurements import Matrix, Sheet
+from bayesgsa.core.errors import InputError
+from bayesgsa.core.measurements import Matrix, Sheet
 from bayesgsa.io.cells import head, rows, with_sound_quotes
 from bayesgsa.io.files import File
 from bayesgsa.io.frames import matrix_from_table

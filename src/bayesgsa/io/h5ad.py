@@ -5,10 +5,10 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from bayesgsa.data.errors import InputError, choose
-from bayesgsa.data.limits import check_limit
-from bayesgsa.data.measurements import Annotated, Loaded
-from bayesgsa.data.names import clean_names
+from bayesgsa.core.errors import InputError, choose
+from bayesgsa.core.limits import check_limit
+from bayesgsa.core.measurements import Annotated, Loaded
+from bayesgsa.core.names import clean_names
 from bayesgsa.io.files import PathLike, suffix_of, unreadable
 
 

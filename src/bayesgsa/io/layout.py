@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from bayesgsa.data.errors import InputError, counted
-from bayesgsa.data.names import NAME_COLUMNS, column_key
-from bayesgsa.data.numbers import MISSING, looks_numeric, mostly_numbers
+from bayesgsa.core.errors import InputError, counted
+from bayesgsa.core.names import NAME_COLUMNS, column_key
+from bayesgsa.core.numbers import MISSING, looks_numeric, mostly_numbers
 from bayesgsa.io.cells import head
 from bayesgsa.io.files import File
 

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesgsa.data.errors import InputError
-from bayesgsa.data.findings import Findings
+from bayesgsa.core.errors import InputError
+from bayesgsa.core.findings import Findings
 from bayesgsa.io.folder import RECORD
 from bayesgsa.io.saved_table import read_table, text_columns, write_table
 

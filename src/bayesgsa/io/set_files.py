@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from bayesgsa.data.errors import InputError, counted, examples, spelling_key
-from bayesgsa.data.names import clean_names, find_column
-from bayesgsa.data.numbers import MISSING
+from bayesgsa.core.errors import InputError, counted, examples, spelling_key
+from bayesgsa.core.names import clean_names, find_column
+from bayesgsa.core.numbers import MISSING
 from bayesgsa.io.cells import delimited, head, rows, with_sound_quotes
 from bayesgsa.io.files import File
 from bayesgsa.io.tables import read_text_table

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesgsa.data.errors import InputError
-from bayesgsa.data.limits import check_limit, check_shape
-from bayesgsa.data.names import NAME_COLUMNS, clean_names, column_key
-from bayesgsa.data.numbers import MISSING, certain_mark, mostly_numbers
+from bayesgsa.core.errors import InputError
+from bayesgsa.core.limits import check_limit, check_shape
+from bayesgsa.core.names import NAME_COLUMNS, clean_names, column_key
+from bayesgsa.core.numbers import MISSING, certain_mark, mostly_numbers
 from bayesgsa.io.cells import delimited, head, rows
 from bayesgsa.io.files import File
 from bayesgsa.io.layout import Layout, find_layout

@@ -8,9 +8,9 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError
 
-from bayesgsa.data.errors import InputError, choose, examples
-from bayesgsa.data.limits import check_limit
-from bayesgsa.data.names import column_key
+from bayesgsa.core.errors import InputError, choose, examples
+from bayesgsa.core.limits import check_limit
+from bayesgsa.core.names import column_key
 
 
 def read_sheet(

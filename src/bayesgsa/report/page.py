@@ -8,8 +8,8 @@ import numpy as np
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
-from bayesgsa.data.findings import Findings
-from bayesgsa.data.methods import USUAL_FDR
+from bayesgsa.core.findings import Findings
+from bayesgsa.core.method_record import USUAL_FDR
 from bayesgsa.report import views, words
 from bayesgsa.report.command import repeat_command
 from bayesgsa.report.page_data import page_data

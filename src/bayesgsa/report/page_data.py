@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesgsa.data.arrays import Ints
-from bayesgsa.data.findings import Findings
+from bayesgsa.core.arrays import Ints
+from bayesgsa.core.findings import Findings
 from bayesgsa.report import views, words
 
 # A column's heading, format and meaning, in the order shown.

@@ -5,11 +5,11 @@ import html
 import numpy as np
 import pandas as pd
 
-from bayesgsa.data.findings import Findings
-from bayesgsa.data.methods import USUAL_FDR
+from bayesgsa.core.findings import Findings
+from bayesgsa.core.method_record import USUAL_FDR
 from bayesgsa.report import views, words
-from bayesgsa.report.drivers import combined_z, direction_signs
 from bayesgsa.report.paragraph import methods_paragraph
+from bayesgsa.results.drivers import combined_z, direction_signs
 
 _GROUPS_SHOWN = 8
 _NAME_WIDTH = 48

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from bayesgsa.data.arrays import Floats, Ints
-from bayesgsa.data.errors import InputError, examples
-from bayesgsa.data.findings import Findings, study_column
-from bayesgsa.report.drivers import LOOSEST_FDR, combined_z, direction_signs, strongest_first
+from bayesgsa.core.arrays import Floats, Ints
+from bayesgsa.core.errors import InputError, examples
+from bayesgsa.core.findings import Findings, study_column
+from bayesgsa.results.drivers import LOOSEST_FDR, combined_z, direction_signs, strongest_first
 
 """The threshold of a finding, unless the reader sets another."""
 GENES_SHOWN = 25

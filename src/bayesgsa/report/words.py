@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from bayesgsa.data.errors import counted
-from bayesgsa.data.findings import Findings
+from bayesgsa.core.errors import counted
+from bayesgsa.core.findings import Findings
 from bayesgsa.report.views import finding_groups
 
 

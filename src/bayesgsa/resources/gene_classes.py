@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from bayesgsa.data.arrays import Ints, Names
+from bayesgsa.core.arrays import Ints, Names
 
 
 def gene_classes(genes: Names) -> Ints:

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayesgsa.data.arrays import Floats, Ints
-from bayesgsa.data.errors import InputError, choose
+from bayesgsa.core.arrays import Floats, Ints
+from bayesgsa.core.errors import InputError, choose
 from bayesgsa.simulate.records import (
     SimulatedStudy,
     Simulation,

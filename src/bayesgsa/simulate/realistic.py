@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bayesgsa.data.arrays import Floats, Ints
+from bayesgsa.core.arrays import Floats, Ints
 from bayesgsa.simulate.records import (
     SimulatedStudy,
     Simulation,

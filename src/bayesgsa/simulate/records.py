@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from bayesgsa.data.arrays import Floats, Ints
-from bayesgsa.data.errors import InputError
+from bayesgsa.core.arrays import Floats, Ints
+from bayesgsa.core.errors import InputError
 
 CONTRAST = ("group", "treated", "control")
 

@@ -6,8 +6,8 @@ docs/papers.md lists the details that the paper leaves open, and our reading of 
 import numpy as np
 from scipy import special
 
-from bayesgsa.data.arrays import Floats, Ints
-from bayesgsa.data.errors import InputError
+from bayesgsa.core.arrays import Floats, Ints
+from bayesgsa.core.errors import InputError
 from bayesgsa.simulate.records import (
     Simulation,
     assemble,

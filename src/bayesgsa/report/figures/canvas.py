@@ -15,8 +15,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from bayesgsa.data.errors import InputError, examples
-from bayesgsa.data.findings import Findings
+from bayesgsa.core.errors import InputError, examples
+from bayesgsa.core.findings import Findings
 from bayesgsa.report.views import COLOURS, PALETTE, Measure
 
 Arguments = ParamSpec("Arguments")

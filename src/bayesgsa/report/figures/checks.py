@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
-from bayesgsa.data.errors import InputError, choose
+from bayesgsa.core.errors import InputError, choose
 from bayesgsa.report import views
 from bayesgsa.report.figures.canvas import (
     MARKERS,

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from scipy import special
 
-from bayesgsa.data.errors import InputError
+from bayesgsa.core.errors import InputError
 from bayesgsa.report.figures.canvas import (
     GREY,
     MARKERS,

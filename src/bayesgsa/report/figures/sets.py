@@ -4,12 +4,11 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
-from bayesgsa.data.arrays import Ints
-from bayesgsa.data.errors import InputError, counted
-from bayesgsa.data.findings import Findings
-from bayesgsa.data.methods import USUAL_FDR
+from bayesgsa.core.arrays import Ints
+from bayesgsa.core.errors import InputError, counted
+from bayesgsa.core.findings import Findings
+from bayesgsa.core.method_record import USUAL_FDR
 from bayesgsa.report import views
-from bayesgsa.report.drivers import combined_z
 from bayesgsa.report.figures.canvas import (
     GREY,
     Drawable,
@@ -21,6 +20,7 @@ from bayesgsa.report.figures.canvas import (
     wrapped,
 )
 from bayesgsa.report.words import direction_words, heat_words, verdict
+from bayesgsa.results.drivers import combined_z
 
 _HEAT_COLOURS = colormaps["RdBu_r"].with_extremes(bad="#bbbbbb")
 

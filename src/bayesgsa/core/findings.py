@@ -1,0 +1,49 @@
+"""What a method concludes, and the labelled whole that is saved and drawn."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from bayesgsa.core.arrays import Floats
+from bayesgsa.core.gene_sets import incidence
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A method's answer, in the order of the sets and genes that it was given."""
+
+    strength: Floats
+    """Ranks the sets, largest first. Unlike a probability, it does not saturate."""
+    sets: dict[str, np.ndarray]
+    """Columns of the table of sets. `fdr` is always one of them."""
+    genes: dict[str, np.ndarray] = field(default_factory=dict)
+    model: dict[str, Any] = field(default_factory=dict)
+    """Hyperparameters and diagnostics, fit for JSON."""
+    set_arrays: dict[str, np.ndarray] = field(default_factory=dict)
+    """Arrays with one row a set, which are reordered with the table."""
+    arrays: dict[str, np.ndarray] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Everything that a saved result holds."""
+
+    sets: pd.DataFrame
+    genes: pd.DataFrame
+    run: dict[str, Any]
+    arrays: dict[str, np.ndarray]
+
+    @property
+    def membership(self) -> sparse.csr_array:
+        """Which row of `genes` belongs to which row of `sets`."""
+        rows = np.repeat(np.arange(len(self.sets)), self.sets["size"].to_numpy())
+        return incidence(rows, self.arrays["members"], (len(self.sets), len(self.genes)))
+
+
+def study_column(column: str, study: str) -> str:
+    """The name of one study's own column in a meta-analysis."""
+    return f"{column}:{study}"

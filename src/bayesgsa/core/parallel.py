@@ -1,0 +1,77 @@
+"""Threads for array work. Callers fix their batches, so the thread count changes no number."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache, lru_cache
+from typing import TypeVar
+
+import numpy as np
+
+from bayesgsa.core.blas import BLAS
+
+Item = TypeVar("Item")
+Output = TypeVar("Output")
+
+_MOST_DEFAULT_THREADS = 8
+_threads: ContextVar[int | None] = ContextVar("threads", default=None)
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Once glibc has freed a block this large, it reuses smaller ones without asking the system.
+
+    A fresh process otherwise spends much of its time on page faults.
+    """
+    np.empty(30 << 20, np.uint8)
+
+
+def thread_count() -> int:
+    """The caller's choice; otherwise BLAS's, which follows OMP_NUM_THREADS and CPU affinity."""
+    return _threads.get() or min(_MOST_DEFAULT_THREADS, BLAS.usual_threads())
+
+
+@contextmanager
+def using_threads(count: int | None = None) -> Iterator[None]:
+    """Give the cores to `map_threads`. BLAS gets one, because its rounding varies with more."""
+    _keep_freed_memory()
+    token = _threads.set(count or thread_count())
+    try:
+        with BLAS.on_one_thread():
+            yield
+    finally:
+        _threads.reset(token)
+
+
+def map_threads(work: Callable[[Item], Output], items: Iterable[Item]) -> Iterator[Output]:
+    """Like `map`, in order, with only a few results in memory at a time."""
+    threads = thread_count()
+    if threads == 1:
+        yield from map(work, items)
+        return
+    pool = _pool(threads, os.getpid())
+    pending: deque[Future[Output]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        wait([future for future in pending if not future.cancel()])
+
+
+@lru_cache(maxsize=4)
+def _pool(threads: int, process: int) -> ThreadPoolExecutor:
+    """Kept between calls, with its threads' warm memory. A forked process needs its own."""
+    return ThreadPoolExecutor(threads, initializer=_threads.set, initargs=(1,))
+
+
+def batches(total: int, size: int) -> list[slice]:
+    """Consecutive slices of at most `size` that cover range(total)."""
+    size = max(size, 1)
+    return [slice(start, min(start + size, total)) for start in range(0, total, size)]

@@ -1,1 +1,0 @@
-"""Plain validated records, and the errors."""

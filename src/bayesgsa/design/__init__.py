@@ -1,0 +1,1 @@
+"""From a sample sheet to a design matrix and a contrast."""

@@ -1,0 +1,70 @@
+"""Pairs and repeated measures: how a block enters the fit."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bayesgsa.core.arrays import Floats
+from bayesgsa.design.least_squares import block_sums, solve, solve_design
+from bayesgsa.design.linear_model import Blocking, Design
+
+# Below this share of the information, ignoring comparisons between blocks wastes too much.
+_LEAST_WITHIN_SHARE = 0.75
+_CORRELATIONS = np.linspace(0, 0.98, 50)
+
+
+def choose_blocking(design: Design) -> Blocking:
+    """Fixed where the contrast lies within blocks; otherwise a random intercept."""
+    assert design.blocks is not None
+    within = solve_design(design, np.inf)
+    if not within.estimable[0]:
+        return "between"
+    centred = design.tested.T - _means(design.tested.T, design)[:, design.blocks]
+    varies_in_all = (block_sums(np.abs(centred).sum(axis=0), design.blocks) > 1e-9).all()
+    share = np.trace(solve_design(design, 0).unscaled[0]) / np.trace(within.unscaled[0])
+    fixed = within.df[0] > 0 and (varies_in_all or share >= _LEAST_WITHIN_SHARE)
+    return "fixed" if fixed else "random"
+
+
+def consensus_block_variance(values: Floats, design: Design) -> float:
+    """The random intercept's variance over the noise's, by restricted likelihood over genes."""
+    observed = np.isfinite(values)
+    # Under heavy missingness a gene's own mean stands in, for this one shared ratio only.
+    filled = np.where(observed, values, np.nanmean(values, axis=1, keepdims=True))
+    weights = np.ones((1, values.shape[1]))
+    ratios = _CORRELATIONS / (1 - _CORRELATIONS)
+
+    def deviance(ratio: float) -> float:
+        solution = solve(filled[None], weights, design, ratio)
+        squares = np.maximum((solution.residuals[0] ** 2).sum(axis=1), 1e-300)
+        return solution.df[0] * np.log(squares).mean() + solution.log_determinant[0]
+
+    return float(min(ratios, key=deviance))
+
+
+def collapse(
+    values: Floats, design: Design, block_variance: float
+) -> tuple[Floats, Design, Floats]:
+    """Block means, their design and their weights.
+
+    Each gene then has its own between-block variance. With one shared correlation, the genes
+    that differ most between subjects would be called too often.
+    """
+    assert design.blocks is not None
+    first = np.unique(design.blocks, return_index=True)[1]
+    collapsed = replace(
+        design,
+        samples=np.array(design.block_names, dtype=object),
+        tested=_means(design.tested.T, design).T,
+        nuisance=_means(design.nuisance.T, design).T,
+        groups=design.groups[first],
+        blocks=None,
+    )
+    weights = 1 / (block_variance + 1 / np.bincount(design.blocks))
+    return _means(values, design), collapsed, weights / weights.mean()
+
+
+def _means(rows: Floats, design: Design) -> Floats:
+    assert design.blocks is not None
+    counts = block_sums(np.isfinite(rows).astype(float), design.blocks)
+    return block_sums(np.nan_to_num(rows), design.blocks) / np.where(counts > 0, counts, np.nan)

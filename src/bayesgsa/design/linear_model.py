@@ -1,0 +1,52 @@
+"""A study's design, reduced to the columns that are tested and those that are adjusted for."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from bayesgsa.core.arrays import Floats, Ints, Names
+
+Kind = Literal["groups", "continuous", "term", "one-sample"]
+Blocking = Literal["none", "fixed", "random", "between"]
+
+
+@dataclass(frozen=True)
+class Request:
+    """The contrast that the user asked for, under the sheet's own names."""
+
+    kind: Kind
+    variables: tuple[str, ...] = ()
+    levels: tuple[str, ...] = ()
+    """The control, then the cases."""
+
+
+@dataclass(frozen=True)
+class Design:
+    """A linear model: y = tested · effects + nuisance · others + block intercepts + noise."""
+
+    kind: Kind
+    comparison: str
+    """In words, such as 'WT against MUT'."""
+    up_means: str
+    """What a positive effect means, such as 'higher in WT than in MUT'."""
+    samples: Names
+    tested: Floats
+    """Samples by effects."""
+    effect_names: tuple[str, ...]
+    nuisance: Floats
+    """Samples by columns, with the intercept. Its columns may be collinear."""
+    groups: Ints
+    """0 for the control and 1, 2, ... for the cases; all 0 where the contrast has no groups."""
+    group_names: tuple[str, ...]
+    unit: float = 1.0
+    """A phenotype's standard deviation, or the gap between its two values. It divides `tested`."""
+    blocks: Ints | None = None
+    block_names: tuple[str, ...] = ()
+    blocking: Blocking = "none"
+    """`fixed`: the contrast lies within blocks. `between`: it lies wholly between them, and the
+    fit is made on block means. `random`: partly each."""
+
+    @property
+    def has_covariates(self) -> bool:
+        return bool(np.ptp(self.nuisance, axis=0).any())

@@ -1,0 +1,113 @@
+"""A contrast within a formula: which columns are tested, and which are adjusted for."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesgsa.core.arrays import Floats
+from bayesgsa.core.errors import InputError, examples
+from bayesgsa.design import formula
+from bayesgsa.design.linear_model import Request
+from bayesgsa.inputs.sheet_columns import numbers
+
+
+def formula_input(
+    request: Request,
+    table: pd.DataFrame,
+    terms: formula.Terms | None,
+    block: str | None,
+    notes: list[str],
+) -> tuple[str, pd.DataFrame]:
+    """The formula with the contrast added, and its typed values under the names' codes."""
+    aliases = {} if terms is None else terms.columns
+    in_functions = set() if terms is None else {aliases[name] for name in terms.in_functions}
+    categories = set() if terms is None else {aliases[name] for name in terms.categories}
+    subjects = table.index if block is None else table[block]
+    typed: dict[str, Any] = {}
+    for name in dict.fromkeys([*request.variables, *aliases.values()]):
+        column = table[name]
+        if name in request.variables and request.kind == "groups":
+            typed[name] = pd.Categorical(column, request.levels)
+        elif (values := numbers(column, name in categories)) is None:
+            typed[name] = pd.Categorical(column, sorted(column.unique(), key=str.casefold))
+        elif (
+            name not in in_functions
+            and name not in request.variables
+            and _are_codes(values, subjects)
+        ):
+            notes.append(f"Read {name!r} as categories. For a numeric trend, write I({name}).")
+            typed[name] = pd.Categorical(values)
+        else:
+            typed[name] = values
+    text = "1" if terms is None else terms.text
+    for alias, name in aliases.items():
+        text = formula.rename(text, alias, formula.code(name))
+    contrast = "*".join(map(formula.code, request.variables))
+    if request.kind == "term" or not in_functions & set(request.variables):
+        text = f"{text} + {contrast or 1} + 1"
+    return text, pd.DataFrame(typed, index=table.index).rename(columns=formula.code)
+
+
+def _are_codes(values: pd.Series, subjects: Any) -> bool:
+    """Batches are often numbered: whole numbers, each shared by several samples or subjects."""
+    counts = values.groupby(subjects).unique().explode().value_counts()
+    return bool((values % 1 == 0).all() and len(counts) > 2 and counts.min() > 1)
+
+
+def average_effect(request: Request, text: str, values: pd.DataFrame) -> tuple[Floats, Floats]:
+    """Test the contrast averaged over the samples, which no choice of reference level changes."""
+    matrix, recipe = formula.model_matrix(text, values)
+    variable = formula.code(request.variables[0]) if request.variables else ""
+
+    def mean_row(setting: Any) -> Floats:
+        changed = values.assign(**{variable: setting})
+        return np.asarray(recipe.get_model_matrix(changed), dtype=float).mean(axis=0)
+
+    if request.kind == "groups":
+        rows = [
+            mean_row(pd.Categorical([level] * len(values), request.levels))
+            for level in request.levels
+        ]
+        contrasts = np.array(rows[1:]) - rows[0]
+    elif request.kind == "continuous":
+        if any(variable in str(term) and "(" in str(term) for term in recipe.terms):
+            raise InputError(
+                f"The design applies a function to the phenotype {request.variables[0]!r}. "
+                "Put the transformed values in a column of their own, and test that."
+            )
+        contrasts = (mean_row(values[variable] + 1) - matrix.mean(axis=0))[None]
+    else:
+        contrasts = matrix.mean(axis=0)[None]
+    untested = np.linalg.svd(contrasts)[2][len(contrasts) :].T
+    return matrix @ np.linalg.pinv(contrasts), matrix @ untested
+
+
+def interaction(
+    request: Request, text: str, values: pd.DataFrame
+) -> tuple[Floats, Floats, tuple[str, ...]]:
+    matrix, recipe = formula.model_matrix(text, values)
+    tested = next(
+        list(columns)
+        for term, columns in recipe.term_indices.items()
+        if {factor.expr for factor in term.factors} == set(map(formula.code, request.variables))
+    )
+    if not tested:
+        raise InputError(
+            f"One of {examples(request.variables)} has a single level. Check the sheet."
+        )
+    names = tuple(formula.spelt_out(recipe.column_names[column]) for column in tested)
+    return matrix[:, tested], np.delete(matrix, tested, axis=1), names
+
+
+def interaction_words(request: Request, values: pd.DataFrame) -> str:
+    def step(name: str) -> str:
+        column = values[formula.code(name)]
+        if not isinstance(column.dtype, pd.CategoricalDtype):
+            return f"the slope of {name}"
+        reference, *others = column.cat.categories
+        return f"{', '.join(others)} minus {reference}"
+
+    return "a positive product of the differences " + " and ".join(
+        f"({step(name)})" for name in request.variables
+    )

@@ -1,0 +1,42 @@
+"""Features that one group has and the other lacks, of which no fold change can be fitted."""
+
+import numpy as np
+
+from bayesgsa.core.arrays import Floats, Names
+from bayesgsa.core.errors import counted, examples
+from bayesgsa.design.linear_model import Design
+
+_NAMED = 20
+
+
+def seen_in_one_group(
+    values: Floats, design: Design, genes: Names, fitted: Names, notes: list[str]
+) -> list[dict[str, object]]:
+    """For each case and direction, the genes left unfitted, from the most abundant down."""
+    if design.kind != "groups" or len(fitted) == len(genes):
+        return []
+    missing = np.isnan(values)
+    if not missing.any():
+        return []
+    unfitted = ~np.isin(genes.astype(str), np.append(fitted, "").astype(str))
+    found: list[dict[str, object]] = []
+    for case in range(1, len(design.group_names)):
+        for direction, has, lacks in (("up", case, 0), ("down", 0, case)):
+            present, absent = design.groups == has, design.groups == lacks
+            rows = unfitted & ~missing[:, present].any(axis=1) & missing[:, absent].all(axis=1)
+            levels = values[rows][:, present].mean(axis=1)
+            names = list(
+                dict.fromkeys(g for _, g in sorted(zip(-levels, genes[rows], strict=True)))
+            )
+            if not names:
+                continue
+            seen, unseen = design.group_names[has], design.group_names[lacks]
+            found.append(
+                {"direction": direction, "seen_in": seen, "missing_in": unseen, "genes": names}
+            )
+            notes.append(
+                f"Seen in every {seen!r} sample and in no {unseen!r} sample, so perhaps strongly "
+                f"{direction}: {counted(len(names), 'gene')}, {examples(names, _NAMED)}. They have "
+                "no fold change and count in no set; run.json lists all under seen_in_one_group."
+            )
+    return found

@@ -1,0 +1,124 @@
+"""Gene sets, from whatever the user has."""
+
+import os
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesgsa.core.errors import InputError, counted, examples
+from bayesgsa.core.gene_sets import GeneSets, incidence
+from bayesgsa.core.identifiers import unwrap
+from bayesgsa.core.limits import check_limit
+from bayesgsa.core.names import clean_names
+from bayesgsa.io.downloads import check_species, fetch_collection
+from bayesgsa.io.files import read_file
+from bayesgsa.io.frames import checksum
+from bayesgsa.io.set_files import Listing, read_sets, sets_from_table, stem
+
+
+@dataclass(frozen=True)
+class Collection:
+    """Gene sets that have been read, with where they came from and what was decided."""
+
+    sets: GeneSets
+    inputs: list[dict[str, Any]]
+    notes: tuple[str, ...]
+
+
+def load_collection(source: Any, species: str | None = None) -> Collection:
+    """Read a path, a collection's name, a mapping, a long table, or a list of these."""
+    if isinstance(source, Collection):
+        return source
+    sources = list(source) if isinstance(source, list | tuple) else [source]
+    notes: list[str] = []
+    listing: Listing = []
+    labels: list[str] = []
+    inputs = []
+    for number, one in enumerate(sources, 1):
+        label, sets, origin = _read(one, check_species(species), notes)
+        listing += sets
+        labels += [label or ("sets" if len(sources) == 1 else f"sets{number}")] * len(sets)
+        inputs.append(origin)
+    return Collection(_gene_sets(listing, labels, notes), inputs, tuple(notes))
+
+
+def _read(
+    source: Any, species: str | None, notes: list[str]
+) -> tuple[str | None, Listing, dict[str, Any]]:
+    if isinstance(source, str | os.PathLike):
+        if isinstance(source, str) and (fetched := fetch_collection(source, species, notes)):
+            return source, read_sets(fetched, notes), fetched.source | {"path": source}
+        file = read_file(source, notes)
+        return stem(file.name), read_sets(file, notes), file.source
+    if isinstance(source, pd.DataFrame):
+        listing = sets_from_table("The table of gene sets", source)
+    elif isinstance(source, Mapping | pd.Series):
+        for name, genes in source.items():
+            if isinstance(genes, str) or not hasattr(genes, "__iter__"):
+                raise InputError(f"Set {name!r} needs a list of genes, and has {genes!r}.")
+        listing = [(name, list(genes)) for name, genes in source.items()]
+    else:
+        raise InputError(
+            "Gene sets must be a path, a collection's name, a mapping from name to genes, or a "
+            f"table with 'source' and 'target', not {type(source).__name__}."
+        )
+    lines = [f"{name}\t{_joined(genes)}" for name, genes in listing]
+    return None, listing, checksum(type(source).__name__, np.array(lines, dtype=object))
+
+
+def _joined(genes: list[Any]) -> str:
+    try:
+        return "\t".join(genes)
+    except TypeError:
+        return "\t".join(map(str, genes))
+
+
+def _gene_sets(listing: Listing, labels: list[str], notes: list[str]) -> GeneSets:
+    sizes = [len(genes) for _, genes in listing]
+    check_limit("The collection", len(sizes), "gene sets")
+    check_limit("The collection", sum(sizes), "set members")
+    written = np.fromiter(chain.from_iterable(genes for _, genes in listing), object, sum(sizes))
+    # Each distinct spelling is cleaned once, however many sets hold it.
+    spelling, spellings = pd.factorize(written, use_na_sentinel=False)
+    cleaned = unwrap(clean_names(spellings))
+    cleaned[cleaned == ""] = None
+    columns, genes = pd.factorize(cleaned)
+    columns = columns[spelling]
+    if not len(genes):
+        raise InputError("The gene sets hold no genes. Check the collection.")
+    rows, real = np.repeat(np.arange(len(sizes)), sizes), columns >= 0
+    membership = incidence(rows[real], columns[real], (len(sizes), len(genes)))
+    names = clean_names(name for name, _ in listing)
+    if unnamed := genes[membership[np.flatnonzero(names == "")].indices].tolist():
+        raise InputError(f"The set of {examples(unnamed)} has no name. Give it one.")
+    sets = GeneSets(names, genes, membership, np.array(labels, dtype=object))
+    return _without_repeats(sets, notes)
+
+
+def _without_repeats(sets: GeneSets, notes: list[str]) -> GeneSets:
+    repeated = sorted(name for name, count in Counter(sets.names).items() if count > 1 and name)
+    if not repeated:
+        return sets
+    starts, members = sets.membership.indptr, sets.membership.indices
+    first: dict[str, tuple[int, bytes]] = {}
+    for at in np.argsort(sets.collections, kind="stable"):
+        own = members[starts[at] : starts[at + 1]].tobytes()
+        if first.setdefault(sets.names[at], (at, own))[1] != own:
+            raise InputError(
+                f"Two sets are called {sets.names[at]!r}, and their genes differ. Rename one."
+            )
+    notes.append(
+        f"Kept one copy of {counted(len(repeated), 'repeated set')}: {examples(repeated)}."
+    )
+    kept = np.array([at for at, _ in first.values()])
+    return replace(
+        sets,
+        names=sets.names[kept],
+        membership=sets.membership[kept],
+        collections=sets.collections[kept],
+    )

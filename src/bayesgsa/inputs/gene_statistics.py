@@ -1,0 +1,151 @@
+"""From a table of results made elsewhere, to one signed z a gene."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from bayesgsa.core.arrays import Floats, Ints, Names
+from bayesgsa.core.errors import InputError, counted
+from bayesgsa.core.measurements import GeneEffects
+from bayesgsa.genes.fit import Fit
+from bayesgsa.genes.fitting import fit_effects
+from bayesgsa.inputs.duplicates import group_rows, note_repeats, split_repeats
+
+# The z of the smallest p-value that a float can hold.
+_LARGEST_Z = 38.5
+
+
+@dataclass(frozen=True)
+class UnfittedEffects:
+    """Rows as the table has them. NaN in `z` marks one that is left out."""
+
+    z: Floats
+    is_ranking: bool
+    estimate: Floats | None
+    standard_error: Floats | None
+    abundance: Floats | None
+    information: float | None
+    direction_column: str
+    """The column that says which genes are up."""
+
+    def fit(self, name: str, genes: Names, notes: list[str]) -> Fit:
+        rows = self._one_row_a_gene(np.where(np.isnan(self.z), "", genes), notes)
+        if len(rows) < 2:
+            raise InputError("The table of effects has fewer than two genes with a statistic.")
+        z = self.z[rows]
+        if self.is_ranking:
+            normal = special.ndtri((pd.Series(z).rank().to_numpy() - 0.5) / len(z))
+            table = GeneEffects(genes[rows], normal, score=_within_finite(z))
+        else:
+            sizes = (None if v is None else v[rows] for v in (self.estimate, self.standard_error))
+            table = GeneEffects(genes[rows], z, *sizes)
+        return fit_effects(name, table, self.information)
+
+    def _one_row_a_gene(self, genes: Names, notes: list[str]) -> Ints:
+        """Never the strongest row, which would favour genes that have many."""
+        single, repeats = split_repeats(genes)
+        if not len(repeats):
+            return single
+        keys = [v[repeats] for v in (self.standard_error, self.estimate, self.z) if v is not None]
+        keys.append(np.abs(self.z[repeats]))
+        if self.abundance is None:
+            order, starts = group_rows(genes[repeats], keys)
+            chosen = starts + (np.diff(starts, append=len(order)) - 1) // 2
+            rule = "kept the row of middle strength"
+        else:
+            order, chosen = group_rows(genes[repeats], [*keys, -self.abundance[repeats]])
+            rule = "kept the row with the highest mean expression"
+        note_repeats(genes[repeats[order[chosen]]], rule, notes)
+        return np.concatenate([single, repeats[order[chosen]]])
+
+
+def unfitted_effects(
+    found: dict[str, Floats],
+    names: dict[str, str],
+    sign: str,
+    information: float | None,
+    notes: list[str],
+) -> UnfittedEffects:
+    """From each role's values and header. The role `sign` gives p-values their direction."""
+    estimate, error = found.get("estimate"), found.get("standard_error")
+    if error is not None and (error < 0).any():
+        raise InputError(f"The standard errors in {names['standard_error']!r} cannot be negative.")
+    is_ranking = False
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        if "p_value" in found:
+            z = _from_p_values(found["p_value"], found[sign], names["p_value"])
+            notes.append(f"Took z from {names['p_value']!r} and the sign of {names[sign]!r}.")
+        elif "z" in found:
+            z, sign = found["z"], "z"
+            notes.append(f"Took {names['z']!r} as standard normal for an unchanged gene.")
+        elif estimate is not None and error is not None:
+            z, sign = estimate / error, "estimate"
+            notes.append(f"Took z as {names['estimate']!r} over {names['standard_error']!r}.")
+        else:
+            sign = "score" if "score" in found else "estimate"
+            z, is_ranking, estimate = found[sign], True, None
+            notes.append(
+                f"The scale of {repr(names[sign]) if names[sign] else 'the scores'} is unknown, so "
+                "took the normal scores of the ranks: up means above the median gene."
+            )
+        if missing := int(np.isnan(z).sum()):
+            notes.append(f"Left out {counted(missing, 'row')} with a missing statistic.")
+        if not is_ranking:
+            z = _finite(z, notes)
+        if estimate is not None:
+            estimate, error = _effect_sizes(estimate, error, z, found)
+    error = None if estimate is None else error
+    abundance = found.get("abundance")
+    return UnfittedEffects(z, is_ranking, estimate, error, abundance, information, names[sign])
+
+
+def _from_p_values(p_value: Floats, signed: Floats, name: str) -> Floats:
+    if ((p_value < 0) | (p_value > 1)).any():
+        raise InputError(f"The p-values in {name!r} must lie between 0 and 1. Check the column.")
+    size = -special.ndtri_exp(np.log(p_value) - np.log(2))
+    return np.where(signed == 0, 0 * p_value, size * np.sign(signed))
+
+
+def _finite(z: Floats, notes: list[str]) -> Floats:
+    """A p-value of zero may have been rounded, so it only ties with the strongest other gene."""
+    largest = min(np.abs(z[np.isfinite(z)]).max(initial=0) or _LARGEST_Z, _LARGEST_Z)
+    if beyond := int((np.abs(z) > largest).sum()):
+        notes.append(
+            f"Gave |z| = {largest:.3g} to {counted(beyond, 'row')} with a p-value of zero or a "
+            "statistic off the scale."
+        )
+    return np.clip(z, -largest, largest)
+
+
+def _within_finite(values: Floats) -> Floats:
+    """Cuffdiff writes the largest float for infinity."""
+    largest = np.abs(values[np.abs(values) < 1e300]).max(initial=0)
+    return np.nan_to_num(np.clip(values, -largest, largest))
+
+
+def _effect_sizes(
+    estimate: Floats, error: Floats | None, z: Floats, found: dict[str, Floats]
+) -> tuple[Floats, Floats]:
+    """limma gives no standard error but its t implies one, as edgeR's p-value does."""
+    estimate = _within_finite(estimate)
+    score = found.get("score", z)
+    # An unsigned score is a likelihood ratio or an F, not a t.
+    implied = np.abs(estimate / (z if (score * estimate < 0).any() else score))
+    error = implied if error is None else np.where(np.isfinite(error) & (error > 0), error, implied)
+    usable = (error > 1e-100) & (error < 1e100)
+    return estimate, np.where(usable, error, np.median(error[usable]) if usable.any() else 1.0)
+
+
+def read_group_sizes(given: Sequence[int] | str | None) -> tuple[int, int] | None:
+    if given is None:
+        return None
+    sizes: Any = given
+    if isinstance(given, str):
+        sizes = [int(n) if n.isdecimal() else n for n in given.replace(",", " ").split()]
+    if np.shape(sizes) != (2,) or not all(isinstance(n, int | np.integer) and n > 0 for n in sizes):
+        raise InputError(f"group_sizes needs the numbers of cases and controls, and is {given!r}.")
+    return int(sizes[0]), int(sizes[1])

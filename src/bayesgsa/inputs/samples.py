@@ -1,0 +1,211 @@
+"""Finding the sample sheet's samples in the matrix."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from bayesgsa.core.arrays import Flags, Floats, Ints, Names
+from bayesgsa.core.errors import InputError, counted, examples
+from bayesgsa.core.limits import check_shape
+from bayesgsa.core.measurements import Matrix, Sheet
+from bayesgsa.core.names import clean_names, find_column, may_be_samples
+from bayesgsa.core.parallel import batches
+from bayesgsa.inputs.sample_names import best_column
+
+
+@dataclass(frozen=True)
+class Matched:
+    """A matrix with genes in rows, and a sheet indexed by sample name."""
+
+    matrix: Matrix
+    sheet: pd.DataFrame
+    columns: Ints
+    """For each row of the sheet, its column of the matrix, or -1."""
+
+    def values(self, samples: Names) -> Floats:
+        """A new array with the values of these samples."""
+        columns = self.columns[self.sheet.index.get_indexer(pd.Index(samples))]
+        if (columns < 0).any():
+            raise _absent(samples[columns < 0], _spare(self.matrix, self.columns), self.matrix)
+        names = self.matrix.samples[columns]
+        for name in filter(self.matrix.faults.__contains__, names):
+            raise InputError(self.matrix.faults[name])
+        repeated = pd.Index(self.matrix.samples).duplicated(keep=False)[columns]
+        if repeated.any():
+            raise InputError(
+                f"The matrix has several columns called {examples(sorted(set(names[repeated])))}. "
+                "Give each sample its own name."
+            )
+        check_shape("The matrix", len(self.matrix.genes), len(columns))
+        return _take_columns(self.matrix.values, columns)
+
+
+def match_samples(matrix: Matrix, sheet: Sheet | None, notes: list[str]) -> Matched:
+    """Genes may be in rows or in columns: the sample names decide."""
+    if sheet is None:
+        sheet = Sheet(pd.DataFrame(index=_spare(matrix)), by_position=True)
+    if sheet.by_position:
+        return _by_position(matrix, sheet.table, notes)
+    table = sheet.table
+    if not len(matrix.samples):
+        raise InputError("No sample has enough cells.")
+    headless = matrix.first_row is not None
+    matrix = _headed_by_first_row(matrix)
+    candidates, at, columns = _naming_column(table, matrix)
+    if 2 * (columns >= 0).sum() <= len(table):
+        in_header = best_column([clean_names(table.columns[1:])], matrix.samples, matrix.aliases)[1]
+        if (in_header >= 0).sum() > max(1, (columns >= 0).sum()):
+            notes.append("The sample sheet has a column for each sample.")
+            table = table.set_axis(clean_names(table.iloc[:, 0])).iloc[:, 1:].T
+            table.insert(0, "", table.index, allow_duplicates=True)
+            candidates, at, columns = _naming_column(table, matrix)
+    if table.columns[at] in _spare(matrix, columns).tolist() and (columns >= 0).any():
+        raise InputError(
+            f"The sample sheet begins with the sample {table.columns[at]!r}. Add a first row that "
+            "names its columns, such as 'sample,group'."
+        )
+    if 2 * (columns >= 0).sum() <= len(table) or len(table) == len(matrix.genes):
+        other, rows = best_column(candidates, matrix.genes, {})
+        # Numbered samples match numbered genes too; then the axis with fewer to spare is theirs.
+        by_rows = len(set(rows.tolist()) - {-1}), -len(matrix.genes)
+        by_columns = len(set(columns.tolist()) - {-1}), -len(matrix.samples)
+        if by_rows > by_columns and 2 * by_rows[0] > len(table):
+            matrix, at, columns = _transposed(matrix, notes), other, rows
+    listed = ~pd.Index(candidates[at]).isin(matrix.left_out)
+    table, names, columns = table[listed], candidates[at][listed], columns[listed]
+    if headless and 2 * (columns >= 0).sum() <= len(table):
+        raise InputError(
+            f"The matrix has no header: its first row holds {examples(matrix.samples, 3)}. Add a "
+            "first row that names the samples as the sample sheet does."
+        )
+    if not (columns >= 0).any():
+        _refuse_effects(matrix)
+        raise _absent(max(candidates, key=lambda names: len(set(names))), _spare(matrix), matrix)
+    if (names == "").any():
+        raise InputError(
+            f"Row {np.argmax(names == '') + 1} of the sample sheet has no sample name. Fill it "
+            "in, or remove the row."
+        )
+    table = _named_columns(table).set_axis(pd.Index(names, dtype=object))
+    again = pd.Index(names).duplicated() | (pd.Index(columns).duplicated() & (columns >= 0))
+    if again.any():
+        raise InputError(
+            f"The sample sheet lists {examples(sorted(set(names[again])))} more than once. Keep "
+            "one row a sample."
+        )
+    renamed = np.flatnonzero((columns >= 0) & (matrix.samples[columns] != names))
+    if len(renamed):
+        first = min(renamed, key=names.__getitem__)
+        notes.append(
+            f"Matched {counted(len(renamed), 'sample')} by file name, letter case or R's spelling, "
+            f"such as {names[first]!r} to {matrix.samples[columns[first]]!r}."
+        )
+    if spare := [name for name in _spare(matrix, columns) if name not in matrix.faults]:
+        notes.append(
+            f"The sample sheet covers {(columns >= 0).sum():,} of the matrix's samples. Left out "
+            f"{examples(sorted(spare))}."
+        )
+    _note_annotation(matrix, columns, notes)
+    return Matched(matrix, table, columns)
+
+
+def _naming_column(table: pd.DataFrame, matrix: Matrix) -> tuple[list[Names], int, Ints]:
+    candidates = [clean_names(table.iloc[:, at]) for at in range(table.shape[1])]
+    return candidates, *best_column(candidates, matrix.samples, matrix.aliases)
+
+
+def _headed_by_first_row(matrix: Matrix) -> Matrix:
+    """A sheet names its samples, so a top row of numbers must be those names."""
+    if (cells := matrix.first_row) is None:
+        return matrix
+    return replace(
+        matrix.rows(slice(1, None)),
+        samples=clean_names(map(cells.get, matrix.samples)),
+        faults={cells[column]: fault for column, fault in matrix.faults.items()},
+        annotations={cells[column]: text[1:] for column, text in matrix.annotations.items()},
+    )
+
+
+def _note_annotation(matrix: Matrix, columns: Ints, notes: list[str]) -> None:
+    """Columns of text are plainly no samples; columns of numbers need a word."""
+    unused = np.delete(matrix.samples, columns[columns >= 0])
+    if named := sorted(unused[~_are_samples(matrix, unused)]):
+        notes.append(f"Read {examples(named)} as annotation, not as samples.")
+
+
+def _take_columns(values: Floats, columns: Ints) -> Floats:
+    """As floats with each gene's values together, in blocks that fit the processor's cache."""
+    taken = np.empty((len(values), len(columns)))
+    for rows in batches(len(values), max(64, 50_000 // len(columns))):
+        taken[rows] = values[rows, columns]
+    return taken
+
+
+def _refuse_effects(matrix: Matrix) -> None:
+    if find_column(matrix.samples, ("logfc", "log2foldchange", "log2fc", "pvalue")) is not None:
+        raise InputError(
+            f"The matrix has the columns {examples(matrix.samples)}, so it is a table of gene "
+            "effects. Give it as --effects, or to Study.from_effects."
+        )
+
+
+def _by_position(matrix: Matrix, table: pd.DataFrame, notes: list[str]) -> Matched:
+    _refuse_effects(matrix)
+    columns = np.flatnonzero(_are_samples(matrix, matrix.samples))
+    if len(columns) != len(table) == len(matrix.genes):
+        matrix, columns = _transposed(matrix, notes), np.arange(len(table))
+    if len(columns) != len(table):
+        raise InputError(
+            f"The CLS file has {counted(len(table), 'label')}, and the matrix has "
+            f"{counted(len(columns), 'sample')}. It needs one for each, in the same order."
+        )
+    names = pd.Index(matrix.samples[columns], dtype=object)
+    if names.has_duplicates:
+        raise InputError(
+            f"The matrix has several columns called {examples(names[names.duplicated()].unique())}."
+            " Give each sample its own name."
+        )
+    if matrix.first_row:
+        notes.append(f"The matrix has no header, so its first row is the gene {matrix.genes[0]!r}.")
+    _note_annotation(matrix, columns, notes)
+    return Matched(matrix, table.set_axis(names), columns)
+
+
+def _transposed(matrix: Matrix, notes: list[str]) -> Matrix:
+    for message in matrix.faults.values():
+        raise InputError(message)
+    notes.append("The matrix has samples in rows and genes in columns.")
+    return Matrix(matrix.samples, matrix.genes, matrix.values.T, scale=matrix.scale)
+
+
+def _named_columns(table: pd.DataFrame) -> pd.DataFrame:
+    """Without unnamed columns, and with a repeated header told apart by its position."""
+    kept: dict[str, int] = {}
+    for at, name in enumerate(table.columns):
+        if name:
+            kept[f"{name}.{at + 1}" if name in kept else name] = at
+    return table.iloc[:, list(kept.values())].set_axis(list(kept), axis=1)
+
+
+def _are_samples(matrix: Matrix, names: Names) -> Flags:
+    stated = list(matrix.aliases.values())
+    return pd.Index(names).isin(stated) if stated else may_be_samples(names)
+
+
+def _spare(matrix: Matrix, columns: Ints | None = None) -> Names:
+    unused = matrix.samples if columns is None else np.delete(matrix.samples, columns[columns >= 0])
+    return unused[_are_samples(matrix, unused)]
+
+
+def _absent(names: Names, spare: Names, matrix: Matrix) -> InputError:
+    for name in filter(matrix.annotations.__contains__, names):
+        return InputError(
+            f"Column {name!r} of the matrix holds text, such as "
+            f"{examples(matrix.annotations[name][:2])}, and a sample needs numbers."
+        )
+    other = f"its other columns are {examples(spare)}" if len(spare) else "it has no other sample"
+    return InputError(
+        f"The matrix lacks the sample sheet's {examples(names)}; {other}. Make the names agree, "
+        "or take these samples out of the sheet."
+    )

@@ -1,0 +1,65 @@
+"""Every set's marginal likelihood under Inv-χ²(ν, φ²), for the pairs that are asked for."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from bayesgsa.core.arrays import Floats, Ints
+from bayesgsa.core.parallel import batches
+from bayesgsa.methods.bgsa.grid import prior_mass
+
+_SETS_A_BLOCK = 1024
+_FACTORS_A_LOG = 32
+
+
+class Marginals:
+    """One row a pair, made on first use. Sets are held in blocks, to keep scratch work small."""
+
+    def __init__(
+        self,
+        curves: Floats,
+        grid: Floats,
+        df: Callable[[Ints], Floats],
+        log_scale: Callable[[Ints], Floats],
+    ) -> None:
+        self.curves, self.grid, self.df, self.log_scale = curves, grid, df, log_scale
+        self.blocks = batches(len(curves), _SETS_A_BLOCK)
+        self.tables = [np.empty((0, block.stop - block.start)) for block in self.blocks]
+        self.priors = np.empty((0, len(grid)))
+        self.known: dict[int, int] = {}
+
+    def rows(self, df_index: Ints, scale_index: Ints) -> Ints:
+        keys = (df_index.astype(np.int64) << 16) + scale_index
+        keys, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+        before = len(self.known)
+        rows = np.array([self.known.setdefault(key, len(self.known)) for key in keys.tolist()], int)
+        if len(new := first[rows >= before]):
+            added = slice(before, len(self.known))
+            df = self.df(df_index[new])
+            self.priors = _with_room(self.priors, added)
+            self.priors[added] = prior_mass(self.grid, df, self.log_scale(scale_index[new]))
+            for at, block in enumerate(self.blocks):
+                self.tables[at] = _with_room(self.tables[at], added)
+                np.matmul(self.priors[added], self.curves[block].T, out=self.tables[at][added])
+        return rows[inverse]
+
+
+def _with_room(table: Floats, rows: slice) -> Floats:
+    if rows.stop <= len(table):
+        return table
+    grown = np.empty((rows.stop * 3 // 2 + 32, table.shape[1]))
+    grown[: rows.start] = table[: rows.start]
+    return grown
+
+
+def log_product(factors: Floats) -> Floats:
+    """Of each row. Multiplying first saves most logarithms, unless a product underflows."""
+    groups = -(-factors.shape[1] // _FACTORS_A_LOG)
+    whole = factors.shape[1] // groups * groups
+    products = factors[:, :whole].reshape(len(factors), whole // groups, groups).prod(axis=1)
+    products[:, : factors.shape[1] - whole] *= factors[:, whole:]
+    lost = products.min(axis=1) < 1e-300
+    with np.errstate(divide="ignore"):
+        logs = np.log(products).sum(axis=1)
+        logs[lost] = np.log(factors[lost]).sum(axis=1)
+    return logs

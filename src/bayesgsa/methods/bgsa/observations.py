@@ -1,0 +1,87 @@
+"""What BGSA needs of a study: each gene's estimates, turned so that their errors are apart."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesgsa.core.arrays import Floats, Ints
+from bayesgsa.core.errors import InputError, examples
+from bayesgsa.genes.align import Aligned
+from bayesgsa.genes.fit import Fit
+
+_LARGE_VARIANCE = 100.0
+
+
+@dataclass(frozen=True)
+class Observations:
+    """One study's genes. The prior on a gene's effects is spherical, so turning them is free."""
+
+    genes: Ints
+    """Where each row stands among the modelled genes."""
+    estimates: Floats
+    """Genes by effects (b)."""
+    error_variances: Floats
+    """The squared standard errors of `estimates`, unmoderated (v)."""
+    df: Floats
+    loadings: Floats
+    """The weights that give the mean over the cases from the turned effects."""
+
+
+def observe(aligned: Aligned, genes: Ints, standardize: bool) -> list[Observations]:
+    """Each study's share of `genes`, which are sorted positions in `aligned.genes`."""
+    studies = []
+    for fit, positions in zip(aligned.fits, aligned.positions, strict=True):
+        rows = np.flatnonzero(np.isin(positions, genes))
+        if not len(rows):
+            continue
+        unit = _standard_deviation(fit, rows) if standardize else np.ones(len(rows))
+        unscaled, axes = np.linalg.eigh(fit.unscaled[rows])
+        studies.append(
+            Observations(
+                genes=np.searchsorted(genes, positions[rows]),
+                estimates=np.einsum("gc,gca->ga", fit.effects[rows], axes) / unit[:, None],
+                error_variances=unscaled * (fit.variance[rows] / unit**2)[:, None],
+                df=fit.df[rows],
+                loadings=axes.mean(axis=1),
+            )
+        )
+    return studies
+
+
+def unit_notes(fits: tuple[Fit, ...], standardize: bool) -> list[str]:
+    """Say what τ² is measured in, and refuse studies whose effects have no common unit."""
+    scores = [
+        fit.name
+        for fit in fits
+        if not fit.has_sample_size and (standardize or not fit.has_fold_changes)
+    ]
+    if scores and len(fits) > 1:
+        raise InputError(
+            f"bgsa shares one effect size between studies, and {examples(scores)} has only "
+            "z-scores to compare by. Give the table's sample sizes, or use the default method."
+        )
+    notes = []
+    if scores:
+        notes.append("The table has no sample size, so effects and tau2 are in standard errors.")
+    elif any(fit.samples is None and (standardize or not fit.has_fold_changes) for fit in fits):
+        notes.append("Effects from a table are in residual standard deviations.")
+    if not standardize and any(np.median(fit.variance) > _LARGE_VARIANCE for fit in fits):
+        notes.append(
+            "The priors expect effects of about 1, and these values vary far more, so tau2 may be "
+            "far too small. Standardise them, or take logs."
+        )
+    if len(fits) > 1:
+        units = "" if standardize else " Their values are taken to be in the same units."
+        notes.append(f"The studies share each set's tau2, and each has its own effects.{units}")
+    return notes
+
+
+def _standard_deviation(fit: Fit, rows: Ints) -> Floats:
+    if fit.samples is None:
+        return np.sqrt(fit.variance[rows])
+    values = fit.samples.values[rows]
+    spread = values.std(axis=1, ddof=1)
+    gaps = np.isnan(spread)
+    spread[gaps] = np.nanstd(values[gaps], axis=1, ddof=1)
+    # Block means can be equal where the samples were not.
+    return np.where(spread > 0, spread, np.sqrt(fit.variance[rows]))

@@ -1,0 +1,150 @@
+"""Gene set enrichment analysis (Subramanian et al. 2005)."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from bayesgsa.core.arrays import Floats, Names
+from bayesgsa.core.errors import InputError
+from bayesgsa.core.findings import Evidence
+from bayesgsa.genes.align import Aligned
+from bayesgsa.genes.fit import Fit
+from bayesgsa.genes.permutation import Draw, Regression, Relabelling, resample
+from bayesgsa.methods.classic.metrics import signal_to_noise
+from bayesgsa.methods.classic.p_values import count_at_least, directions, ranking, reach
+from bayesgsa.methods.classic.scope import only_study
+from bayesgsa.methods.classic.walks import Walks
+
+# The FDR needs a second look at the null scores. Beyond this many they are drawn again, not kept.
+_MOST_KEPT_SCORES = 25_000_000
+
+
+@dataclass(frozen=True)
+class _Ranking:
+    """The genes' metric, and how to draw other rankings under the null."""
+
+    name: str
+    metric: Floats
+    draw: Draw
+    measure: Callable[[Floats], Floats]
+    notes: tuple[str, ...]
+
+
+def gsea(aligned: Aligned, *, seed: int, permutations: int, metric: str) -> Evidence:
+    """A hit adds |r|/Σ|r| and a miss takes 1/(N−m); the score, ES, is the signed extreme."""
+    fit = only_study(aligned)
+    genes = (
+        _by_table(fit, metric) if fit.samples is None else _by_samples(fit, metric, permutations)
+    )
+    walks = Walks(aligned.membership)
+    scores = walks.weighted_scores(genes.metric[None])[0]
+
+    def draw_null() -> Iterable[Floats]:
+        return resample(
+            genes.draw,
+            lambda drawn: walks.weighted_scores(genes.measure(drawn)),
+            permutations,
+            seed,
+        )
+
+    keep = permutations * len(scores) <= _MOST_KEPT_SCORES
+    nes, p_value, fdr = _significance(
+        scores, cache(lambda: list(draw_null())) if keep else draw_null
+    )
+    return Evidence(
+        strength=ranking(-fdr, np.abs(nes)),
+        sets={
+            "score": scores,
+            "nes": nes,
+            "direction": directions(scores >= 0),
+            "p_value": p_value,
+            "fdr": fdr,
+            "leading_genes": _leading_edges(walks, genes.metric, scores, aligned.genes),
+        },
+        genes={"metric": genes.metric},
+        model={"metric": genes.name},
+        notes=genes.notes,
+    )
+
+
+def _by_samples(fit: Fit, name: str, permutations: int) -> _Ranking:
+    relabelling = Relabelling(fit)
+    notes = relabelling.notes(permutations)
+    if not relabelling.is_two_plain_groups:
+        if name == "signal-to-noise":
+            raise InputError(
+                "Signal-to-noise needs two groups with no pairs or covariates. Use --metric t."
+            )
+        if name == "auto":
+            name = "t"
+            notes += ("Genes are ranked by t, because signal-to-noise cannot follow this design.",)
+    if name == "t":
+        measure = _t_statistic(Regression(relabelling))
+    else:
+        name, measure = "signal-to-noise", signal_to_noise(relabelling.samples.values)
+    return _Ranking(name, measure(relabelling.observed)[0], relabelling.draw, measure, notes)
+
+
+def _t_statistic(regression: Regression) -> Callable[[Floats], Floats]:
+    return lambda regressors: regression(regressors).t()
+
+
+def _by_table(fit: Fit, name: str) -> _Ranking:
+    if name != "auto":
+        raise InputError("A table of gene effects is ranked by its own values. Leave out --metric.")
+    # Genes are ranked in single precision, which a stand-in for infinity would overflow.
+    metric = fit.z if fit.score is None else np.clip(fit.score, -1e30, 1e30)
+
+    def draw(rng: np.random.Generator, count: int) -> Floats:
+        return rng.permuted(np.tile(metric, (count, 1)), axis=1)
+
+    note = (
+        "Preranked GSEA permutes genes, which treats them as independent. On real data its "
+        "p-values are too small."
+    )
+    return _Ranking("preranked", metric, draw, np.asarray, (note,))
+
+
+def _significance(
+    scores: Floats, null: Callable[[], Iterable[Floats]]
+) -> tuple[Floats, Floats, Floats]:
+    """NES, p-value and FDR, each from the null scores of the same sign."""
+    side, sets, size = (scores < 0).astype(int), np.arange(len(scores)), np.abs(scores)
+    counts, sums = np.zeros((2, 2, len(scores)))
+    beyond = np.zeros(len(scores))
+    for batch in null():
+        sides = np.array([batch >= 0, batch < 0])
+        counts += sides.sum(axis=1)
+        sums += (sides * np.abs(batch)).sum(axis=1)
+        beyond += (((batch < 0) == side) & (np.abs(batch) >= reach(size))).sum(axis=0)
+    # Where no permutation has a set's sign, its own score is the only yardstick.
+    means = np.maximum(np.where(counts > 0, sums / np.maximum(counts, 1), size), 1e-12)
+    height = size / means[side, sets]
+
+    pooled = np.zeros((2, len(scores)))
+    for batch in null():
+        pooled[0] += count_at_least((batch / means[0])[batch >= 0], reach(height))
+        pooled[1] += count_at_least((batch / -means[1])[batch < 0], reach(height))
+    fdr = np.empty(len(scores))
+    for sign in np.unique(side):
+        rows = np.flatnonzero(side == sign)
+        called = count_at_least(height[rows], reach(height[rows]))
+        null_share = (pooled[sign, rows] + called) / (counts[sign].sum() + len(rows))
+        fdr[rows] = np.minimum(null_share * len(rows) / called, 1)
+    return np.copysign(height, scores), (beyond + 1) / (counts[side, sets] + 1), fdr
+
+
+def _leading_edges(walks: Walks, metric: Floats, scores: Floats, genes: Names) -> Names:
+    """Each set's genes up to the extreme of its sum, the most changed first."""
+    (hits,), (before,), (after,) = walks.weighted_sums(metric[None])
+    names = genes[hits]
+    edges = np.empty(len(scores), object)
+    for row, (start, size) in enumerate(zip(walks.starts, walks.sizes, strict=True)):
+        own = slice(start, start + size)
+        if scores[row] >= 0:
+            edges[row] = ",".join(names[own][: after[own].argmax() + 1])
+        else:
+            edges[row] = ",".join(names[own][before[own].argmin() :][::-1])
+    return edges

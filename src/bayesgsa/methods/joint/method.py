@@ -1,0 +1,160 @@
+"""The joint model of gene status and set membership over several studies."""
+
+from typing import Any
+
+import numpy as np
+
+from bayesgsa.core.arrays import Floats
+from bayesgsa.core.errors import InputError, examples
+from bayesgsa.core.fdr import bayesian_fdr
+from bayesgsa.core.findings import Evidence, study_column
+from bayesgsa.genes.align import Aligned
+from bayesgsa.methods.chains import Posterior, announcing_compilation, run_chains
+from bayesgsa.methods.joint.likelihood import FATES, PARAMETERS, STATUSES, Mixture
+from bayesgsa.methods.joint.mixture import fit_mixture, null_parameters
+from bayesgsa.methods.joint.observations import observe
+from bayesgsa.methods.joint.priors import fixed_prior, set_prior, vague_prior
+from bayesgsa.methods.joint.sampler import Sampler
+
+# An estimated share near 0 would make a prior that no data could move off 0.
+_LEAST_ESTIMATED_SHARE = 0.01
+
+
+def run(
+    aligned: Aligned,
+    *,
+    seed: int,
+    feedback: bool,
+    variances: str | None,
+    components: str | None,
+    varying_status: bool,
+    prior_shares: tuple[float, float, float] | None,
+    estimate_shares: bool,
+    **lengths: int,
+) -> Evidence:
+    """A set is enriched when P(up or down | set) > π_up + π_down. See docs/joint.md."""
+    _check(aligned, variances, varying_status, prior_shares, estimate_shares)
+    variances = variances or ("common" if feedback else "gene")
+    components = components or ("sampled" if feedback else "fitted")
+    sampled, genes = components == "sampled", len(aligned.genes)
+    names = tuple(fit.name for fit in aligned.fits)
+    data = observe(aligned, variances == "common")
+    null = null_parameters(data)
+    free = vague_prior(data, null)
+    shares = np.array(prior_shares or (1, 1, 1), dtype=np.float64)
+    centre = Mixture(shares, null, np.empty((len(names) * varying_status, 3)))
+    with announcing_compilation():
+        if estimate_shares or not sampled:
+            centre = fit_mixture(data, genes, varying_status)
+        if estimate_shares:
+            shares = np.maximum(centre.shares, _LEAST_ESTIMATED_SHARE)
+        shares /= shares.sum()
+        views = [np.arange(genes), *aligned.positions[: len(centre.fates)]]
+        sets = set_prior(aligned.membership, views, shares)
+        prior = free if sampled else fixed_prior(centre.parameters)
+        sampler = Sampler(data, sets, prior, centre, sampled, feedback, names)
+        posterior = run_chains(sampler.start, sampler.advance, seed=seed, **lengths)
+
+    set_columns, gene_columns = _columns(aligned, posterior, sets.sizes)
+    estimates = {} if sampled else _fitted_values(centre, free.low < free.high, names)
+    estimates |= {name: float(draws.mean()) for name, draws in posterior.draws.items()}
+    model: dict[str, Any] = {
+        "variances": variances,
+        "components": components,
+        "prior_shares": dict(zip(STATUSES, shares.tolist(), strict=True)),
+        "hyperparameters": estimates,
+        "diagnostics": posterior.diagnostics,
+    }
+    # The score orders the sets whose probabilities tie, as they do at 1.
+    order = np.lexsort((set_columns["score"], set_columns["probability"]))
+    return Evidence(
+        strength=np.argsort(order).astype(np.float64),
+        sets=set_columns,
+        genes=gene_columns,
+        model=model,
+        arrays=posterior.arrays,
+        notes=(*_notes(aligned, feedback, variances), *posterior.notes),
+    )
+
+
+def _check(
+    aligned: Aligned,
+    variances: str | None,
+    varying_status: bool,
+    prior_shares: tuple[float, float, float] | None,
+    estimate_shares: bool,
+) -> None:
+    if prior_shares and estimate_shares:
+        raise InputError("Give --prior-shares or --estimate-shares, not both.")
+    if prior_shares and abs(sum(prior_shares) - 1) > 0.011:
+        raise InputError(
+            f"The prior shares add up to {sum(prior_shares):g}. Give the shares of equal, up and "
+            "down genes, which add up to 1."
+        )
+    if varying_status and len(aligned.fits) == 1:
+        raise InputError(
+            "A status can vary only between several studies. Add a study, or leave out "
+            "--varying-status."
+        )
+    if variances == "common" and (tables := _tables(aligned)):
+        raise InputError(
+            f"A table of gene effects ({examples(tables)}) has no residuals to pool into a common "
+            "variance. Use --variances gene."
+        )
+
+
+def _tables(aligned: Aligned) -> list[str]:
+    return [fit.name for fit in aligned.fits if fit.samples is None]
+
+
+def _columns(
+    aligned: Aligned, posterior: Posterior, sizes: Floats
+) -> tuple[dict[str, Floats], dict[str, Floats]]:
+    """The columns of the sets and of the genes."""
+    probability, changed = posterior.means["enriched"], posterior.means["changed"]
+    excess, square = posterior.means["excess"][0], posterior.means["square"][0]
+    share_up, share_down = (aligned.membership @ changed[0]).T / aligned.sizes
+    sets = {
+        "probability": probability[0],
+        "fdr": bayesian_fdr(1 - probability[0]),
+        "probability_mcse": posterior.errors["enriched"][0],
+        "score": excess / np.sqrt(np.maximum(square - excess**2, 1e-20)),
+        "share_up": share_up,
+        "share_down": share_down,
+    }
+    genes = _status_columns(changed[0])
+    for study, fit in enumerate(aligned.fits[: len(sizes) - 1]):
+        own = np.where(sizes[1 + study] > 0, probability[1 + study], np.nan)
+        sets[study_column("probability", fit.name)] = own
+        measured = aligned.spread(study, changed[1 + study, aligned.positions[study]])
+        for column, values in _status_columns(measured).items():
+            genes[study_column(column, fit.name)] = values
+    return sets, genes
+
+
+def _status_columns(changed: Floats) -> dict[str, Floats]:
+    up, down = changed.clip(0, 1).T
+    equal = (1 - up - down).clip(0, 1)
+    return {"probability_up": up, "probability_down": down, "probability_equal": equal}
+
+
+def _fitted_values(fitted: Mixture, estimated: Floats, names: tuple[str, ...]) -> dict[str, float]:
+    values = {
+        study_column(PARAMETERS[column], names[study]): float(fitted.parameters[study, column])
+        for study, column in np.argwhere(estimated)
+    }
+    for (study, which), share in np.ndenumerate(fitted.fates):
+        values[study_column(f"share_{FATES[which]}", names[study])] = float(share)
+    return values
+
+
+def _notes(aligned: Aligned, feedback: bool, variances: str) -> list[str]:
+    notes = []
+    if feedback and np.bincount(aligned.membership.indices).max() > 1:
+        notes.append(
+            "The sets overlap, so with feedback a gene can count as changed because many sets "
+            "list it, and sets can be called on pure noise. Compare a run without --feedback."
+        )
+    if variances == "common" and (tables := _tables(aligned)):
+        notes.append(f"Genes keep their own variances in a table of effects: {examples(tables)}.")
+    return notes

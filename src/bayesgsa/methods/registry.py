@@ -1,0 +1,86 @@
+"""The methods by name, and the checks on their options. It loads no numerical library."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from importlib import import_module
+from numbers import Integral, Real
+from typing import Any, get_args
+
+from bayesgsa.core.errors import InputError, choose, examples
+from bayesgsa.core.method_record import Method, Option
+from bayesgsa.methods.bgsa import catalog as bgsa
+from bayesgsa.methods.calibrated import catalog as calibrated
+from bayesgsa.methods.classic import catalog as classic
+from bayesgsa.methods.joint import catalog as joint
+
+METHODS = {
+    method.name: method
+    for catalog in (calibrated, bgsa, joint, classic)
+    for method in catalog.METHODS
+}
+DEFAULT_METHOD = "calibrated"
+
+COMMON_OPTIONS = (
+    Option("min_size", int, 10, "Fewest measured genes in a tested set.", minimum=1),
+    Option("max_size", int, 500, "Most measured genes in a tested set.", minimum=1),
+    Option("seed", int, 0, "Seed of the random numbers.", minimum=0),
+    Option("threads", int, None, "Cores to use; they change no number.", minimum=1, maximum=1024),
+)
+
+
+def find_method(name: str) -> Method:
+    return METHODS[choose(name, METHODS, "method")]
+
+
+def method_function(method: Method) -> Callable[..., Any]:
+    module, function = method.function.split(":")
+    return getattr(import_module(module), function)
+
+
+def resolve_options(method: Method, given: Mapping[str, Any]) -> dict[str, Any]:
+    """Every option of the method with its value, checked. An option it lacks is refused."""
+    options = {option.name: option for option in (*COMMON_OPTIONS, *method.options)}
+    if unknown := [name for name in given if name not in options]:
+        raise InputError(
+            f"Method {method.name!r} has no option {examples(unknown)}. "
+            f"Its options are {examples(options, 30)}."
+        )
+    return {
+        name: option.default if given.get(name) is None else _checked(option, given[name])
+        for name, option in options.items()
+    }
+
+
+def _checked(option: Option, value: Any) -> Any:
+    parts = get_args(option.kind)
+    if not parts:
+        return _checked_part(option, option.kind, value)
+    if isinstance(value, str) or not hasattr(value, "__len__") or len(value) != len(parts):
+        raise InputError(f"{option.name} needs {len(parts)} values, and got {value!r}.")
+    return tuple(_checked_part(option, kind, part) for kind, part in zip(parts, value, strict=True))
+
+
+def _checked_part(option: Option, kind: type, value: Any) -> Any:
+    if option.choices:
+        return choose(value, option.choices, f"choice of {option.name} called")
+    if kind is str:
+        return value
+    if option.words and isinstance(value, str):
+        if value.casefold() in option.words:
+            return value.casefold()
+        with suppress(ValueError):  # Such an option's flag passes numbers as text too.
+            value = kind(value)
+    if kind is bool:
+        if value not in (True, False):
+            raise InputError(f"{option.name} must be True or False, and is {value!r}.")
+        return bool(value)
+    low = -1e300 if option.minimum is None else option.minimum
+    high = 1e300 if option.maximum is None else option.maximum
+    is_number: bool = isinstance(value, Integral if kind is int else Real)
+    if not (is_number and low <= value <= high):
+        limits = [f" of at least {low:,}"] * (option.minimum is not None)
+        limits += [f" up to {high:,}"] * (option.maximum is not None)
+        limits += [f", or {word!r}" for word in option.words]
+        number = "a whole number" if kind is int else "a number"
+        raise InputError(f"{option.name} must be {number}{''.join(limits)}, and is {value!r}.")
+    return kind(value)

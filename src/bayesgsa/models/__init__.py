@@ -1,1 +1,0 @@
-"""The Bayesian models, on plain arrays."""

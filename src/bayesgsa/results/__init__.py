@@ -1,0 +1,1 @@
+"""From evidence to labelled tables, groups and stored arrays."""

@@ -1,0 +1,76 @@
+"""The genes that drive each set, and the groups of findings that share them."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from bayesgsa.core.arrays import Floats, Ints
+
+LOOSEST_FDR = 0.25
+"""Sets up to this FDR are grouped, so that the groups hold at any stricter threshold."""
+_SHARED_EVIDENCE = 0.5
+_BLOCK = 256
+# Nobody reads further, and without a limit the work would grow as the square of the findings.
+_MOST_GROUPS = 1000
+
+
+def combined_z(genes: pd.DataFrame) -> Floats:
+    """Each gene's z; for several studies, Stouffer's over those that measured it."""
+    z = np.array([genes[name] for name in genes.columns if name.partition(":")[0] == "z"])
+    return np.nansum(z, axis=0) / np.sqrt(np.maximum((~np.isnan(z)).sum(axis=0), 1))
+
+
+def direction_signs(sets: pd.DataFrame) -> Ints:
+    """1 for a set that is up, -1 for down, and 0 for mixed or a method without directions."""
+    if "direction" not in sets:
+        return np.zeros(len(sets), np.int64)
+    direction = sets["direction"].to_numpy()
+    return (direction == "up").astype(np.int64) - (direction == "down")
+
+
+def strongest_first(membership: sparse.csr_array, z: Floats, signs: Ints) -> Ints:
+    """The membership's indices, with each set's genes by their evidence in its direction."""
+    orders = np.argsort([z, -np.abs(z), -z], axis=1, kind="stable")
+    ranks = np.argsort(orders, axis=1)
+    rows = np.repeat(np.arange(len(signs)), np.diff(membership.indptr))
+    sides = signs[rows] + 1
+    keys = np.sort(rows * len(z) + ranks[sides, membership.indices])
+    return orders[sides, keys % len(z)]
+
+
+def representatives(membership: sparse.csr_array, z: Floats, signs: Ints, fdr: Floats) -> Ints:
+    """For each set, the row of the set that stands for its group; its own if it stands alone.
+
+    A set's evidence is z² - 1, summed over its genes that pass 1 in its direction. In order of
+    FDR, a set joins the first representative whose driving genes carry half of that evidence.
+    """
+    chosen = np.arange(len(fdr))
+    found = np.argsort(fdr, kind="stable")[: np.count_nonzero(fdr <= LOOSEST_FDR)]
+    if len(found) < 2:
+        return chosen
+    shares = _evidence_shares(membership[found], z, signs[found])
+    drives, by_gene = shares.sign(), shares.T.tocsr()
+    leader = np.full(len(found), -1)
+    room = _MOST_GROUPS
+    while len(block := np.flatnonzero(leader < 0)[: min(_BLOCK, room)]):
+        carried = drives[block] @ by_gene
+        carried.data[carried.data < _SHARED_EVIDENCE] = 0
+        carried.eliminate_zeros()
+        for row, followers in zip(
+            block, np.split(carried.indices, carried.indptr[1:-1]), strict=True
+        ):
+            if leader[row] < 0:
+                leader[row], room = row, room - 1
+                leader[followers[leader[followers] < 0]] = row
+    chosen[found[leader >= 0]] = found[leader[leader >= 0]]
+    return chosen
+
+
+def _evidence_shares(membership: sparse.csr_array, z: Floats, signs: Ints) -> sparse.csr_array:
+    rows = np.repeat(np.arange(len(signs)), np.diff(membership.indptr))
+    member_z = z[membership.indices]
+    evidence = np.maximum(member_z**2 - 1, 0) * (member_z * signs[rows] >= 0)
+    totals = np.bincount(rows, evidence, len(signs))
+    kept = evidence > 0
+    positions = rows[kept], membership.indices[kept]
+    return sparse.csr_array((evidence[kept] / totals[rows[kept]], positions), membership.shape)

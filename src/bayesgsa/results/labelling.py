@@ -1,0 +1,114 @@
+"""Label a method's evidence: the tables of sets and genes, and what each study was."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from bayesgsa.core.arrays import Floats, Names
+from bayesgsa.core.fdr import benjamini_hochberg
+from bayesgsa.core.findings import Evidence, Findings, study_column
+from bayesgsa.genes.align import Aligned
+from bayesgsa.genes.fit import Fit, study_information
+from bayesgsa.io.saved_result import plain
+from bayesgsa.methods.registry import find_method, resolve_options
+from bayesgsa.report.command import without_home
+from bayesgsa.results.drivers import combined_z, direction_signs, representatives
+from bayesgsa.results.sample_arrays import sample_arrays
+
+
+def label_findings(aligned: Aligned, evidence: Evidence, run: dict[str, Any]) -> Findings:
+    """Sets come best first; ties stay in name order."""
+    order = np.argsort(-evidence.strength, kind="stable")
+    genes = _gene_table(aligned, evidence)
+    columns = {"size": aligned.sizes, **evidence.sets}
+    if len(set(aligned.collections)) > 1:
+        columns["collection"] = aligned.collections
+    names = aligned.set_names[order]
+    sets = _table({name: values[order] for name, values in columns.items()}, names, "set")
+
+    membership = aligned.membership[order]
+    signs, fdr = direction_signs(sets), sets["fdr"].to_numpy()
+    sets["group"] = names[representatives(membership, combined_z(genes), signs, fdr)]
+
+    arrays = {name: values[order] for name, values in evidence.set_arrays.items()}
+    arrays["members"] = membership.indices.astype(np.int32)
+    arrays |= evidence.arrays | sample_arrays(aligned)
+    defaults = resolve_options(find_method(run["method"]), {})
+    changed = [name for name, value in run["options"].items() if value != defaults[name]]
+    return Findings(sets, genes, without_home(plain(run | {"changed_options": changed})), arrays)
+
+
+def describe_fit(fit: Fit) -> dict[str, Any]:
+    """What `run.json` says of a study's design."""
+    facts: dict[str, Any] = {"name": fit.name, "genes": len(fit.genes)}
+    if fit.samples is None:
+        return facts | {
+            "design": "effects",
+            "comparison": "the table's gene effects",
+            "up_means": "a positive effect in the table",
+            "has_sample_size": fit.has_sample_size,
+        }
+    design = fit.samples.design
+    return facts | {
+        "design": design.kind,
+        "comparison": design.comparison,
+        "up_means": design.up_means,
+        "samples": len(design.samples),
+        "groups": dict(zip(design.group_names, np.bincount(design.groups).tolist(), strict=False)),
+        "blocking": design.blocking,
+        "residual_df": float(fit.df.max()),
+        "prior_df": fit.prior_df,
+        "normalisation": fit.normalisation,
+    }
+
+
+def _gene_table(aligned: Aligned, evidence: Evidence) -> pd.DataFrame:
+    columns = dict(evidence.genes)
+    if len(aligned.fits) > 1:
+        columns |= _gene_test(_pooled_z(aligned))
+    for study, fit in enumerate(aligned.fits):
+        for column, values in fit_columns(fit).items():
+            name = column if len(aligned.fits) == 1 else study_column(column, fit.name)
+            columns[name] = aligned.spread(study, values)
+    return _table(columns, aligned.genes, "gene")
+
+
+def _table(columns: dict[str, np.ndarray], names: Names, kind: str) -> pd.DataFrame:
+    """Numbers are widened to the types in which a saved table is read back."""
+    widest: dict[str, type] = {"f": np.float64, "i": np.int64, "u": np.int64}
+    widened = {
+        name: np.asarray(values, widest.get(values.dtype.kind)) for name, values in columns.items()
+    }
+    return pd.DataFrame(widened, index=pd.Index(names, name=kind))
+
+
+def fit_columns(fit: Fit) -> dict[str, np.ndarray]:
+    """The gene-wise fit, as `genes.tsv` has it."""
+    columns = {}
+    if fit.has_fold_changes:
+        unit = 1.0 if fit.samples is None else fit.samples.design.unit
+        columns["log_fold_change"] = fit.effect / unit
+        if fit.samples is not None and fit.effects.shape[1] > 1:
+            for name, effects in zip(fit.samples.design.effect_names, fit.effects.T, strict=True):
+                columns[f"log_fold_change[{name}]"] = effects / unit
+        columns["standard_error"] = fit.standard_error / unit
+        columns["t"] = fit.effect / fit.standard_error
+    return columns | {"z": fit.z} | _gene_test(fit.z)
+
+
+def _gene_test(z: Floats) -> dict[str, Floats]:
+    p_value = 2 * special.ndtr(-np.abs(z))
+    return {"p_value": p_value, "fdr": benjamini_hochberg(p_value)}
+
+
+def _pooled_z(aligned: Aligned) -> Floats:
+    """Stouffer's rule on the mean contrasts, weighted by the root of each study's information."""
+    total, information = np.zeros((2, len(aligned.genes)))
+    for fit, positions, own in zip(
+        aligned.fits, aligned.positions, study_information(aligned.fits), strict=True
+    ):
+        total[positions] += np.sqrt(own) * fit.mean_contrast.z
+        information[positions] += own
+    return total / np.sqrt(information)
