@@ -1,6 +1,5 @@
 """The main job: studies and gene sets in, a result out."""
 
-import logging
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ from bayesgsa import __version__
 from bayesgsa.core.errors import InputError, examples
 from bayesgsa.core.limits import check_limit
 from bayesgsa.core.method_record import Unlogged
+from bayesgsa.core.notes import collecting, pass_on, recorded, say
 from bayesgsa.core.parallel import using_threads
 from bayesgsa.genes.align import Aligned, align
 from bayesgsa.genes.fit import Fit
@@ -21,8 +21,6 @@ from bayesgsa.result import Result
 from bayesgsa.results.labelling import describe_fit
 from bayesgsa.results.method_values import as_taken, label_with_fits
 from bayesgsa.study import Study
-
-log = logging.getLogger("bayesgsa")
 
 
 def analyze(
@@ -103,18 +101,17 @@ def prepare(
         fit if taken is study else replace(taken.fit, name=fit.name)
         for taken, (study, fit) in zip(checked, named, strict=True)
     ]
-    notes = [
-        f"{fit.name}: {note}" if len(fits) > 1 else note
-        for fit, study in zip(fits, checked, strict=True)
-        for note in study.notes
-    ]
-    notes += collection.notes
-    aligned = align(fits, collection.sets, least, most, notes)
+    with collecting() as said:
+        for fit, study in zip(fits, checked, strict=True):
+            pass_on(study.notes, f"{fit.name}: " * (len(fits) > 1))
+        pass_on(collection.notes)
+        aligned = align(fits, collection.sets, least, most)
     if len(fits) > 1:
-        require_separate_samples(
-            aligned if values is None else align(usual, collection.sets, 0, sys.maxsize, [])
-        )
-    return Job(checked, collection, aligned, tuple(notes), species, usual)
+        with collecting():
+            require_separate_samples(
+                aligned if values is None else align(usual, collection.sets, 0, sys.maxsize)
+            )
+    return Job(checked, collection, aligned, tuple(said), species, usual)
 
 
 def run_method(job: Job, name: str, options: dict[str, Any]) -> Result:
@@ -122,7 +119,7 @@ def run_method(job: Job, name: str, options: dict[str, Any]) -> Result:
     settings = resolve_options(method, options)
     own = {option.name: settings[option.name] for option in method.options}
     threads = settings.pop("threads")
-    with using_threads(threads):
+    with using_threads(threads), collecting() as said:
         evidence = method_function(method)(job.aligned, seed=settings["seed"], **own)
     run = {
         "package_version": __version__,
@@ -135,17 +132,11 @@ def run_method(job: Job, name: str, options: dict[str, Any]) -> Result:
         ],
         "species": job.species,
         "gene_sets": job.collection.inputs,
-        "notes": [*job.notes, *evidence.notes],
+        **recorded([*job.notes, *said, *evidence.notes]),
         "model": evidence.model,
     }
     with using_threads(threads):
         return Result(label_with_fits(job.aligned, job.usual_fits, evidence, run))
-
-
-def say(notes: Sequence[str]) -> None:
-    """Tell the user what was decided. As warnings, they show without any logging set-up."""
-    for note in notes:
-        log.warning("%s", note)
 
 
 def _common_species(studies: Sequence[Study]) -> str | None:

@@ -11,11 +11,12 @@ import numpy as np
 import pandas as pd
 
 from bayesgsa import __version__
-from bayesgsa.analysis import Job, prepare, run_method, say
+from bayesgsa.analysis import Job, prepare, run_method
 from bayesgsa.core.errors import InputError, examples
 from bayesgsa.core.fdr import benjamini_hochberg
 from bayesgsa.core.findings import study_column
 from bayesgsa.core.method_record import AS_GIVEN, USUAL_FDR, Method, Option
+from bayesgsa.core.notes import caution, collecting, from_record, pass_on, recorded, say
 from bayesgsa.core.parallel import using_threads
 from bayesgsa.genes.align import Aligned
 from bayesgsa.inputs.collection import Collection, load_collection
@@ -133,22 +134,24 @@ def compare(
         kind: prepare(studies, collection, species, *sizes, kind)
         for kind in dict.fromkeys([*values.values(), *[AS_GIVEN] * sam_fisher])
     }
-    notes = _notes_by_method({name: jobs[kind].notes for name, kind in values.items()})
-    say(notes)
+    with collecting() as said:
+        _note_once({name: jobs[kind].notes for name, kind in values.items()})
+    say(said)
     results = {}
     for method in chosen:
         job = jobs[values[method.name]]
-        try:
-            results[method.name] = run_method(job, method.name, _share(method, options))
-            added = results[method.name].run["notes"][len(job.notes) :]
-        except InputError as error:
-            others = [other for other in chosen if other is not method]
-            if methods or not others or _unused(options, [own, *others]):
-                raise InputError(f"{method.name}: {error}") from None
-            chosen, added = others, [f"Left out. {error}"]
-        added = [f"{method.name}: {note}" for note in added]
+        with collecting() as added:
+            try:
+                results[method.name] = run_method(job, method.name, _share(method, options))
+                pass_on(from_record(results[method.name].run)[len(job.notes) :], f"{method.name}: ")
+            except InputError as error:
+                others = [other for other in chosen if other is not method]
+                if methods or not others or _unused(options, [own, *others]):
+                    raise InputError(f"{method.name}: {error}") from None
+                chosen = others
+                caution(f"{method.name}: Left out. {error}")
         say(added)
-        notes += added
+        said += added
 
     sets = agreement.side_by_side(
         {k: result.sets for k, result in results.items()}, settings["fdr"]
@@ -159,7 +162,7 @@ def compare(
         "methods": list(results),
         "options": {name: value for name, value in settings.items() if name != "threads"},
         "positive_genes": None if positive is None else positive.inputs,
-        "notes": notes,
+        **recorded(said),
     }
     return Comparison(
         sets=sets,
@@ -211,13 +214,11 @@ def _gene_table(aligned: Aligned, settings: dict[str, Any]) -> pd.DataFrame:
     return table.sort_values("p_value", kind="stable")
 
 
-def _notes_by_method(notes: dict[str, tuple[str, ...]]) -> list[str]:
+def _note_once(by_method: dict[str, tuple[str, ...]]) -> None:
     """Each note once, after the methods' names unless it holds for them all."""
-    said = []
-    for note in dict.fromkeys(note for own in notes.values() for note in own):
-        names = [name for name, own in notes.items() if note in own]
-        said.append(note if len(names) == len(notes) else f"{', '.join(names)}: {note}")
-    return said
+    for text in dict.fromkeys(text for own in by_method.values() for text in own):
+        names = [name for name, own in by_method.items() if text in own]
+        pass_on([text], f"{', '.join(names)}: " * (len(names) < len(by_method)))
 
 
 def _named(methods: str | Sequence[str]) -> list[Method]:
@@ -241,7 +242,8 @@ def _gene_list(source: str | os.PathLike[str] | Iterable[str]) -> Collection:
         return load_collection({"positive": list(source)})
     if suffix_of(source) in (".gmt", ".gmx", ".grp"):
         return load_collection(source)
-    file = read_file(source, [])
+    with collecting():
+        file = read_file(source)
     return replace(load_collection({"positive": file.lines()}), inputs=[file.source])
 
 
@@ -250,13 +252,14 @@ def _with_controls(job: Job, positive: Collection | None, settings: dict[str, An
         if settings["control_size"] is not None:
             raise InputError("--control-size needs --controls or --positive-genes. Add one.")
         return job.collection
-    sets, note = with_controls(
-        job.aligned,
-        job.collection.sets,
-        None if positive is None else positive.sets.genes,
-        settings["controls"] or _CONTROLS,
-        settings["control_size"],
-        (settings["min_size"], settings["max_size"]),
-        settings["seed"],
-    )
-    return replace(job.collection, sets=sets, notes=(*job.collection.notes, note))
+    with collecting() as said:
+        sets = with_controls(
+            job.aligned,
+            job.collection.sets,
+            None if positive is None else positive.sets.genes,
+            settings["controls"] or _CONTROLS,
+            settings["control_size"],
+            (settings["min_size"], settings["max_size"]),
+            settings["seed"],
+        )
+    return replace(job.collection, sets=sets, notes=(*job.collection.notes, *said))

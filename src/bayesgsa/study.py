@@ -8,6 +8,7 @@ from typing import Any, overload
 from bayesgsa.core.arrays import Names
 from bayesgsa.core.errors import InputError, examples, read_switch
 from bayesgsa.core.measurements import Loaded
+from bayesgsa.core.notes import Caution, collecting, pass_on
 from bayesgsa.design.contrasts import Contrast, build_design
 from bayesgsa.genes.detection import seen_in_one_group
 from bayesgsa.genes.fit import Fit
@@ -22,7 +23,7 @@ from bayesgsa.inputs.loading import (
     load_expression,
     load_pseudobulk,
     load_samples,
-    naming_sheets,
+    reading,
 )
 from bayesgsa.inputs.naming import Choice, Identifiers
 from bayesgsa.inputs.pseudobulk import require_replicates, require_sample_level
@@ -102,16 +103,16 @@ class Study:
         sheet = matrix.sheet if samples is None else inputs["samples"].content
         if sheet is None and (contrast or design or block):
             raise InputError("The comparison needs a sample sheet. Give one with --samples.")
-        notes = [note for loaded in inputs.values() for note in loaded.notes]
-        with naming_sheets(notes):
-            matched = match_samples(matrix, sheet, notes)
-            chosen = matched.sheet[choose_rows(matched.sheet, subset, notes)]
+        with reading() as said:
+            pass_on(text for loaded in inputs.values() for text in loaded.notes)
+            matched = match_samples(matrix, sheet)
+            chosen = matched.sheet[choose_rows(matched.sheet, subset)]
             require_sample_level(matrix, chosen.columns, contrast, block)
-            model = build_design(chosen, contrast, design, block, notes)
+            model = build_design(chosen, contrast, design, block)
             values = matched.values(model.samples)
-        scale_is_given = scale != "auto"
-        require_usable(values, matched.matrix.genes, model.samples)
-        scale = decide_scale(values, scale, notes, matrix.scale)
+            scale_is_given = scale != "auto"
+            require_usable(values, matched.matrix.genes, model.samples)
+            scale = decide_scale(values, scale, matrix.scale)
         if matrix.scale == "intensities":  # A failed run is all zeros.
             require_usable(values, matched.matrix.genes, model.samples)
         options: dict[str, Any] = {"contrast": contrast, "design": design, "block": block}
@@ -120,7 +121,7 @@ class Study:
         draft = _Draft(
             Identifiers.of(matched.matrix),
             UnfittedMatrix(values, model, scale, normalize, scale_is_given),
-            tuple(notes),
+            tuple(said),
             options | inputs["expression"].options,
             {role: loaded.source for role, loaded in inputs.items()},
             {"producer": matrix.producer},
@@ -149,14 +150,15 @@ class Study:
             subset: One contrast of a stacked table, as {column: level} or 'cluster=0'.
         """
         loaded = load_effects(effects)
-        notes, sizes = list(loaded.notes), read_group_sizes(group_sizes)
+        sizes = read_group_sizes(group_sizes)
         information = None if sizes is None else sizes[0] * sizes[1] / sum(sizes)
-        with naming_sheets(notes):
-            table, data = interpret_effects(loaded.content, columns, subset, information, notes)
+        with reading() as said:
+            pass_on(loaded.notes)
+            table, data = interpret_effects(loaded.content, columns, subset, information)
         draft = _Draft(
             Identifiers.of(table),
             data,
-            tuple(notes),
+            tuple(said),
             {
                 "group_sizes": sizes,
                 "columns": columns,
@@ -236,7 +238,7 @@ class Study:
                 require_replicates(study.fit)
                 studies[str(kind)] = study
             except InputError as error:
-                reasons[kind] = f"Left out the cell type {kind!r}: {error}"
+                reasons[kind] = Caution(f"Left out the cell type {kind!r}: {error}")
         if not studies:
             sizes = {kind: len(part["expression"].content.samples) for kind, part in parts.items()}
             fullest = max(sizes, key=sizes.__getitem__)
@@ -245,12 +247,12 @@ class Study:
             study.add_history(list(reasons.values()))
         return studies
 
-    def add_history(self, notes: Sequence[str], **inputs: dict[str, Any]) -> None:
+    def add_history(self, said: Sequence[str], **inputs: dict[str, Any]) -> None:
         """Record decisions and inputs that came before the study's own."""
-        self.notes = (*notes, *self.notes)
+        self.notes = (*said, *self.notes)
         self.record["inputs"] |= inputs
         draft = self._draft
-        self._draft = replace(draft, notes=(*notes, *draft.notes), inputs=draft.inputs | inputs)
+        self._draft = replace(draft, notes=(*said, *draft.notes), inputs=draft.inputs | inputs)
 
     def as_given(self, *, levelled: bool) -> "Study":
         """This study for a method that takes no logs, with its samples `levelled` or not.
@@ -294,14 +296,15 @@ class Study:
         self._draft, self._may_rename = draft, id_map is None and identifiers.has_alternatives()
 
     def _fit(self, draft: _Draft, id_map: Choice) -> None:
-        notes = [*draft.notes, *(id_map.notes if id_map else ())]
-        genes = translate(draft.identifiers.genes, id_map.content if id_map else None, notes)
-        self.fit = draft.data.fit(self.name or "study", genes, notes)
         findings, data = dict(draft.findings), draft.data
-        if isinstance(data, UnfittedMatrix):
-            lists = seen_in_one_group(data.values, data.design, genes, self.fit.genes, notes)
-            findings |= {"seen_in_one_group": lists} if lists else {}
-        self.notes, self._choice = tuple(notes), id_map
+        with collecting() as said:
+            pass_on([*draft.notes, *(id_map.notes if id_map else ())])
+            genes = translate(draft.identifiers.genes, id_map.content if id_map else None)
+            self.fit = data.fit(self.name or "study", genes)
+            if isinstance(data, UnfittedMatrix):
+                lists = seen_in_one_group(data.values, data.design, genes, self.fit.genes)
+                findings |= {"seen_in_one_group": lists} if lists else {}
+        self.notes, self._choice = tuple(said), id_map
         self.record = findings | {
             "options": draft.options | {"species": self.species},
             "inputs": draft.inputs

@@ -11,6 +11,7 @@ from bayesgsa.core.errors import InputError, examples
 from bayesgsa.core.limits import check_limit
 from bayesgsa.core.measurements import Loaded
 from bayesgsa.core.names import clean_name, column_key
+from bayesgsa.core.notes import collecting, note
 from bayesgsa.core.progress import track
 from bayesgsa.io.contrast_lists import read_contrast_list
 from bayesgsa.io.files import PathLike, read_file
@@ -40,16 +41,16 @@ def read_study_rows(
     Paths are relative to the table, or for a DataFrame to the working folder. `synonyms` maps
     more headers, as `column_key` gives them, to columns. `defaults` fills a matrix's empty cells.
     """
-    notes: list[str] = []
-    if isinstance(source, pd.DataFrame):
-        name, folder, table, origin = "The table", Path(), source, {}
-    else:
-        file = read_file(source, notes)
-        name, folder, origin = file.name, Path(source).expanduser().parent, file.source
-        is_yaml = file.suffix in (".yml", ".yaml")
-        table = read_contrast_list(file) if is_yaml else read_text_table(file, notes)
+    with collecting() as said:
+        if isinstance(source, pd.DataFrame):
+            name, folder, table, origin = "The table", Path(), source, {}
+        else:
+            file = read_file(source)
+            name, folder, origin = file.name, Path(source).expanduser().parent, file.source
+            is_yaml = file.suffix in (".yml", ".yaml")
+            table = read_contrast_list(file) if is_yaml else read_text_table(file)
+        columns = _known_columns(name, table, (*COLUMNS, *extra), synonyms or {})
     defaults = defaults or {}
-    columns = _known_columns(name, table, (*COLUMNS, *extra), synonyms or {}, notes)
     if not {"expression", "effects"} & {*columns, *defaults}:
         raise InputError(
             f"{name} has the columns {examples(table.columns, 10)}. It needs name, expression, "
@@ -61,7 +62,7 @@ def read_study_rows(
         )
         for number, cells in enumerate(table.itertuples(index=False, name=None), 1)
     ]
-    return Loaded(rows, origin, tuple(notes))
+    return Loaded(rows, origin, tuple(said))
 
 
 def read_studies(source: PathLike | pd.DataFrame, species: str | None = None) -> list[Study]:
@@ -84,7 +85,6 @@ def _known_columns(
     table: pd.DataFrame,
     known: Sequence[str],
     synonyms: Mapping[str, str],
-    notes: list[str],
 ) -> dict[str, int]:
     by_key = {**_SYNONYMS, **synonyms, **{column_key(column): column for column in known}}
     columns: dict[str, int] = {}
@@ -102,7 +102,7 @@ def _known_columns(
         for meant in difflib.get_close_matches(column_key(header), absent, 1, 0.8):
             raise InputError(f"{name} has a column {header!r}. Call it {meant!r}, or remove it.")
     if ignored:
-        notes.append(f"Ignored the columns {examples(ignored)} of {name}.")
+        note(f"Ignored the columns {examples(ignored)} of {name}.")
     return columns
 
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from bayesgsa import InputError
+from bayesgsa.core.notes import collecting
 from bayesgsa.genes.permutation import Regression, Relabelling, resample
 from tests.helpers import two_groups
 from tests.methods.classic.inputs import study, with_gaps
@@ -82,8 +83,11 @@ def test_every_labelling_is_equally_likely():
     assert len(drawn) == 4000
     assert len(counts) == 20
     assert stats.chisquare(list(counts.values())).pvalue > 0.001
-    assert "only 20 ways" in labels.notes(1000)[0]
-    assert not labels.notes(10)
+    with collecting() as notes:
+        labels.caution_if_few(10)
+        labels.caution_if_few(1000)
+    assert len(notes) == 1
+    assert "only 20 ways" in notes[0]
 
 
 def test_several_cases_are_refused():

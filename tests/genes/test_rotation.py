@@ -3,6 +3,7 @@ import pytest
 from scipy import stats
 
 from bayesgsa import Study
+from bayesgsa.core.notes import collecting
 from bayesgsa.genes.group_weights import weight_groups
 from bayesgsa.genes.rotation import views
 from tests.helpers import CONTRAST, two_groups
@@ -54,8 +55,8 @@ def test_taking_out_a_factor_uncovers_the_change():
 def test_group_weights_restore_the_spread_of_z():
     values, sheet, _ = two_groups(genes=3000, cases=5, controls=30, shift=0)
     fit = Study((values - 8) * np.where(sheet["group"] == "case", 2, 1), sheet, CONTRAST).fit
-    notes = []
-    weighted = weight_groups(fit, notes)
+    with collecting() as notes:
+        weighted = weight_groups(fit)
     assert fit.z.std() > 1.4
     assert weighted.z.std() == pytest.approx(1, abs=0.05)
     assert weighted.samples.weights[0] / weighted.samples.weights[-1] == pytest.approx(4, rel=0.1)
@@ -64,4 +65,4 @@ def test_group_weights_restore_the_spread_of_z():
 
 def test_equally_noisy_groups_are_not_weighted():
     fit = Study(*two_groups(cases=5, controls=30)[:2], CONTRAST).fit
-    assert weight_groups(fit, []) is fit
+    assert weight_groups(fit) is fit

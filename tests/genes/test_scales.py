@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from bayesgsa import InputError, Study
+from bayesgsa.core.notes import collecting
 from bayesgsa.inputs.given_scale import decide_scale
 from tests.helpers import CONTRAST, two_groups
 
@@ -26,8 +27,8 @@ COUNTS = RNG.poisson(2**LOGS * 5).astype(float) * (LOGS > 1)
     ],
 )
 def test_the_scale_is_recognised_and_said(values, scale):
-    notes = []
-    assert decide_scale(values, "auto", notes) == scale
+    with collecting() as notes:
+        assert decide_scale(values, "auto") == scale
     assert len(notes) == 1
 
 

@@ -172,7 +172,7 @@ def test_gene_info_gives_the_symbols_that_msigdb_uses(tmp_path):
         (["4535", "1005", "5744"], ["MT-ND1", "LOC1005", "AS1"]),
         (["ENSG00000143384", "ENSG00000159216"], ["MCL1", "NEAT1"]),
     ]:
-        assert list(translate(np.array(genes, dtype=object), id_map, [])) == symbols
+        assert list(translate(np.array(genes, dtype=object), id_map)) == symbols
 
 
 @pytest.mark.parametrize(

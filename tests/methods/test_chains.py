@@ -4,6 +4,7 @@ import numba
 import numpy as np
 import pytest
 
+from bayesgsa.core.notes import Caution, collecting
 from bayesgsa.core.parallel import using_threads
 from bayesgsa.core.progress import listener
 from bayesgsa.methods.chains import Segment, run_chains
@@ -25,10 +26,11 @@ def autoregression(correlation, width=1):
 
 
 def test_errors_match_the_closed_form():
-    posterior = run_chains(*autoregression(0.5, width=400), **LENGTHS)
+    with collecting() as notes:
+        posterior = run_chains(*autoregression(0.5, width=400), **LENGTHS)
     exact = np.sqrt(3 / 4000)
     found = posterior.diagnostics["parameters"]["x"]
-    assert posterior.diagnostics["converged"] and posterior.notes == ()
+    assert posterior.diagnostics["converged"] and not notes
     assert found["mcse"] == pytest.approx(exact, rel=0.2)
     assert found["ess"] == pytest.approx(4000 / 3, rel=0.3)
     assert exact < posterior.errors["x"].mean() < 1.25 * exact
@@ -45,10 +47,11 @@ def test_threads_change_no_number():
 
 
 def test_slow_chains_go_on_until_they_converge():
-    posterior = run_chains(*autoregression(0.9), **LENGTHS | {"draws": 50})
+    with collecting() as notes:
+        posterior = run_chains(*autoregression(0.9), **LENGTHS | {"draws": 50})
     assert posterior.diagnostics["converged"]
     assert 50 < posterior.diagnostics["draws"] < 4000
-    assert "needed" in posterior.notes[0]
+    assert "needed" in notes[0]
 
 
 def test_chains_in_different_modes_stop_at_the_limit_and_say_so():
@@ -56,10 +59,14 @@ def test_chains_in_different_modes_stop_at_the_limit_and_say_so():
         path = rng.normal(mode, 1, sweeps)
         return Segment({"x": path, "fixed": np.ones(sweeps)}, {"x": path.sum()})
 
-    posterior = run_chains(lambda chain, rng: 5 * chain, advance, **LENGTHS | {"max_draws": 2550})
+    with collecting() as notes:
+        posterior = run_chains(
+            lambda chain, rng: 5 * chain, advance, **LENGTHS | {"max_draws": 2550}
+        )
     assert not posterior.diagnostics["converged"]
     assert posterior.draws["x"].shape == (4, 2550)
-    assert "have not converged after 2,550" in posterior.notes[0]
+    assert "have not converged after 2,550" in notes[0]
+    assert isinstance(notes[0], Caution)
     assert posterior.errors["x"] == pytest.approx(np.std([0, 5, 10, 15], ddof=1) / 2, rel=0.02)
 
 

@@ -8,9 +8,9 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from bayesgsa.analysis import say
 from bayesgsa.batching.work import Analysis, Outcome, Task, code_digest, run_contrast
 from bayesgsa.core.errors import InputError
+from bayesgsa.core.notes import say
 
 _CONNECT_SECONDS = 10
 

@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from bayesgsa import __version__
-from bayesgsa.analysis import say
 from bayesgsa.batching.checkpoints import Checkpoints
 from bayesgsa.batching.cluster import connected, run_on_cluster
 from bayesgsa.batching.contrast_table import SHARED_KEYWORDS, read_contrasts
@@ -20,6 +20,7 @@ from bayesgsa.batching.local import run_locally
 from bayesgsa.batching.tasks import waves
 from bayesgsa.batching.work import Analysis, Outcome, Task, decode
 from bayesgsa.core.errors import InputError, counted
+from bayesgsa.core.notes import recorded, say
 from bayesgsa.core.progress import track
 from bayesgsa.inputs.collection import load_collection
 from bayesgsa.io.folder import BATCH_FILES, check_destination
@@ -86,7 +87,7 @@ def batch(
             "options": settings,
             "table": table.source,
             "gene_sets": analysis.collection.inputs,
-            "notes": table.notes,
+            **recorded(table.notes),
         }
         result = work.finish([row["name"] for row in table.content], record)
         if out is not None:
@@ -160,10 +161,10 @@ class _Work:
 
 
 def _counted_notes(records: dict[str, dict[str, Any]]) -> list[str]:
-    """Each kind of decision once. Notes of one kind differ only in their names and numbers."""
+    """Each kind once, cautions first. Notes of one kind differ only in names and numbers."""
     kinds: dict[str, dict[str, str]] = defaultdict(dict)
-    for name, record in records.items():
-        for note in record.get("notes", ()):
+    for key, (name, record) in product(("cautions", "notes"), records.items()):
+        for note in record.get(key, ()):
             kinds[_NAMES_AND_NUMBERS.sub("", note)].setdefault(name, note)
     messages = []
     for notes in kinds.values():

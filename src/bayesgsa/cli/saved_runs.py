@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from bayesgsa.analysis import analyze, log, prepare_for, run_method, say
+from bayesgsa.analysis import analyze, prepare_for, run_method
 from bayesgsa.core.errors import InputError
+from bayesgsa.core.notes import say
 from bayesgsa.core.parallel import using_threads
 from bayesgsa.core.progress import track
 from bayesgsa.inputs.collection import load_collection
@@ -52,10 +53,10 @@ def save_cell_types(
                 result = run_method(job, method, options)
             except InputError as error:
                 failures.append(error)
-                log.warning("Left out the cell type %r: %s", kind, error)
+                say([f"Left out the cell type {kind!r}: {error}"])
                 continue
-            log.warning("Cell type %r, in %s:", kind, out / folders[kind])
-            say([note for note in result.run["notes"] if note not in said])
+            say([f"Cell type {kind!r}, in {out / folders[kind]}:"])
+            say(text for text in result.run["notes"] if text not in said)
             said.update(result.run["notes"])
             result.write_files(staging / folders[kind])
         if len(failures) == len(studies):

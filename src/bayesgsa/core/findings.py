@@ -26,6 +26,7 @@ class Evidence:
     """Arrays with one row a set, which are reordered with the table."""
     arrays: dict[str, np.ndarray] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    """Follow those that the method made with `note` and `caution`."""
 
 
 @dataclass(frozen=True)

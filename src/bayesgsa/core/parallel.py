@@ -12,6 +12,7 @@ from typing import TypeVar
 import numpy as np
 
 from bayesgsa.core.blas import BLAS
+from bayesgsa.core.notes import collecting, pass_on
 
 Item = TypeVar("Item")
 Output = TypeVar("Output")
@@ -47,20 +48,30 @@ def using_threads(count: int | None = None) -> Iterator[None]:
 
 
 def map_threads(work: Callable[[Item], Output], items: Iterable[Item]) -> Iterator[Output]:
-    """Like `map`, in order, with only a few results in memory at a time."""
+    """Like `map`, with results and notes in order, and only a few results in memory at a time."""
     threads = thread_count()
     if threads == 1:
         yield from map(work, items)
         return
     pool = _pool(threads, os.getpid())
-    pending: deque[Future[Output]] = deque()
+    pending: deque[Future[tuple[Output, list[str]]]] = deque()
+
+    def noting(item: Item) -> tuple[Output, list[str]]:
+        with collecting() as said:
+            return work(item), said
+
+    def oldest() -> Output:
+        output, said = pending.popleft().result()
+        pass_on(said)
+        return output
+
     try:
         for item in items:
-            pending.append(pool.submit(work, item))
+            pending.append(pool.submit(noting, item))
             if len(pending) > threads:
-                yield pending.popleft().result()
+                yield oldest()
         while pending:
-            yield pending.popleft().result()
+            yield oldest()
     finally:
         wait([future for future in pending if not future.cancel()])
 

@@ -10,6 +10,7 @@ import pandas as pd
 from bayesgsa.core.errors import InputError, choose, counted, examples
 from bayesgsa.core.identifiers import name_order
 from bayesgsa.core.names import clean_name
+from bayesgsa.core.notes import caution, note
 from bayesgsa.design import formula
 from bayesgsa.design.blocks import choose_blocking
 from bayesgsa.design.least_squares import solve_design
@@ -27,7 +28,7 @@ _BLOCKING_NOTES = {
 
 
 def build_design(
-    sheet: pd.DataFrame, contrast: Contrast, text: str | None, block: str | None, notes: list[str]
+    sheet: pd.DataFrame, contrast: Contrast, text: str | None, block: str | None
 ) -> Design:
     """`sheet` is indexed by sample name. The design lists the samples it uses, in name order."""
     sheet = sheet.rename(columns=str).iloc[name_order(sheet.index.to_numpy(dtype=object))]
@@ -39,16 +40,16 @@ def build_design(
     used = dict.fromkeys([*request.variables, *covariates, *filter(None, [block])])
     table = pd.DataFrame(
         {
-            name: labels(sheet[name], notes, request.levels if name in request.variables else ())
+            name: labels(sheet[name], request.levels if name in request.variables else ())
             for name in used
         },
         index=sheet.index,
     )
     if request.kind == "groups":
-        request, table = _keep_groups(request, table, notes)
-    table = _drop_incomplete(table, notes)
+        request, table = _keep_groups(request, table)
+    table = _drop_incomplete(table)
 
-    design = _design(request, table, terms, block, notes)
+    design = _design(request, table, terms, block)
     if not solve_design(design, 0).estimable[0]:
         raise InputError(_confounded(request, table, covariates))
     if block is None:
@@ -56,7 +57,7 @@ def build_design(
     codes, names = pd.factorize(table[block])
     design = replace(design, blocks=codes, block_names=tuple(names))
     blocking = choose_blocking(design)
-    notes.append(_BLOCKING_NOTES[blocking].format(repr(block)))
+    note(_BLOCKING_NOTES[blocking].format(repr(block)))
     return replace(design, blocking=blocking)
 
 
@@ -81,9 +82,7 @@ def _request(contrast: Contrast, columns: list[str]) -> Request:
     return Request("groups", (choose(variable, columns, "column"),), levels)
 
 
-def _keep_groups(
-    request: Request, table: pd.DataFrame, notes: list[str]
-) -> tuple[Request, pd.DataFrame]:
+def _keep_groups(request: Request, table: pd.DataFrame) -> tuple[Request, pd.DataFrame]:
     column = table[request.variables[0]]
     found = sorted(column.dropna().unique())
     levels = tuple(choose(level, found, f"{column.name!r} level") for level in request.levels)
@@ -91,21 +90,21 @@ def _keep_groups(
         raise InputError(f"The contrast needs different levels, and has {examples(levels)}.")
     other = column.notna() & ~column.isin(levels)
     if other.any():
-        notes.append(
+        note(
             f"Left out {counted(other.sum(), 'sample')} outside the contrast, with "
             f"{column.name} {examples(sorted(column[other].unique()))}."
         )
     return replace(request, levels=levels), table[~other]
 
 
-def _drop_incomplete(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+def _drop_incomplete(table: pd.DataFrame) -> pd.DataFrame:
     gaps = table.isna()
     incomplete = gaps.any(axis=1)
     where = f"no value for {examples(table.columns[gaps.any()])}"
     if incomplete.all():
         raise InputError(f"Every sample has {where}. Fill in the sample sheet.")
     if incomplete.any():
-        notes.append(f"Left out {examples(table.index[incomplete])}, with {where}.")
+        caution(f"Left out {examples(table.index[incomplete])}, with {where}.")
     return table[~incomplete]
 
 
@@ -114,7 +113,6 @@ def _design(
     table: pd.DataFrame,
     terms: formula.Terms | None,
     block: str | None,
-    notes: list[str],
 ) -> Design:
     groups = np.zeros(len(table), int)
     variable = ":".join(request.variables)
@@ -138,13 +136,13 @@ def _design(
         comparison, up_means = f"the interaction {variable}", ""
 
     if terms is not None or request.kind == "term":
-        text, values = formula_input(request, table, terms, block, notes)
+        text, values = formula_input(request, table, terms, block)
         if request.kind == "term":
             tested, nuisance, names = interaction(request, text, values)
             up_means = interaction_words(request, values)
         else:
             tested, nuisance = average_effect(request, text, values)
-    unit = _unit(request, table, notes)
+    unit = _unit(request, table)
     return Design(
         kind=request.kind,
         comparison=comparison,
@@ -159,13 +157,13 @@ def _design(
     )
 
 
-def _unit(request: Request, table: pd.DataFrame, notes: list[str]) -> float:
+def _unit(request: Request, table: pd.DataFrame) -> float:
     """Effects for each standard deviation of a phenotype compare across studies and units."""
     unit = 1.0
     for name in request.variables if request.kind != "groups" else ():
         if (values := numbers(table[name])) is not None and values.nunique() > 2:
             unit *= values.std()
-            notes.append(
+            note(
                 f"Effects are for one standard deviation of {name!r}, which is {values.std():.3g}. "
                 "Log fold changes are for one unit."
             )

@@ -7,6 +7,7 @@ import pandas as pd
 
 from bayesgsa.core.arrays import Floats
 from bayesgsa.core.errors import InputError, examples
+from bayesgsa.core.notes import note
 from bayesgsa.design import formula
 from bayesgsa.design.linear_model import Request
 from bayesgsa.inputs.sheet_columns import numbers
@@ -17,7 +18,6 @@ def formula_input(
     table: pd.DataFrame,
     terms: formula.Terms | None,
     block: str | None,
-    notes: list[str],
 ) -> tuple[str, pd.DataFrame]:
     """The formula with the contrast added, and its typed values under the names' codes."""
     aliases = {} if terms is None else terms.columns
@@ -36,7 +36,7 @@ def formula_input(
             and name not in request.variables
             and _are_codes(values, subjects)
         ):
-            notes.append(f"Read {name!r} as categories. For a numeric trend, write I({name}).")
+            note(f"Read {name!r} as categories. For a numeric trend, write I({name}).")
             typed[name] = pd.Categorical(values)
         else:
             typed[name] = values

@@ -10,6 +10,7 @@ from bayesgsa.core.arrays import Flags, Floats, Ints, Names
 from bayesgsa.core.errors import InputError, counted, examples
 from bayesgsa.core.gene_sets import GeneSets, incidence
 from bayesgsa.core.identifiers import identifier_kind, letter_case, match, name_order
+from bayesgsa.core.notes import caution, note
 from bayesgsa.genes.fit import Fit
 
 
@@ -38,9 +39,7 @@ class Aligned:
         return spread
 
 
-def align(
-    fits: Sequence[Fit], sets: GeneSets, min_size: int, max_size: int, notes: list[str]
-) -> Aligned:
+def align(fits: Sequence[Fit], sets: GeneSets, min_size: int, max_size: int) -> Aligned:
     """Match gene names, and keep the sets that have between `min_size` and `max_size` of them."""
     if min_size > max_size:
         raise InputError(f"min_size is {min_size}, above max_size, {max_size}. Change one.")
@@ -49,7 +48,7 @@ def align(
     in_a_set = np.zeros(len(genes), bool)
     in_a_set[columns[columns >= 0]] = True
     for fit, position in zip(fits, positions, strict=True):
-        _check_names(fit, in_a_set[position], sets.genes, notes)
+        _check_names(fit, in_a_set[position], sets.genes)
     pairs = sets.membership.tocoo()
     found = columns[pairs.col] >= 0
     membership = incidence(
@@ -63,7 +62,7 @@ def align(
             f"{sizes.min()} to {sizes.max()}. Change --min-size or --max-size."
         )
     kept = kept[name_order(sets.names[kept])]
-    notes.append(
+    note(
         f"{in_a_set.sum():,} of {counted(len(genes), 'measured gene')} are in a set. Testing the "
         f"{len(kept):,} of {counted(len(sizes), 'set')} that have {min_size} to {max_size} of them."
     )
@@ -72,7 +71,7 @@ def align(
     )
 
 
-def _check_names(fit: Fit, in_a_set: Flags, members: Names, notes: list[str]) -> None:
+def _check_names(fit: Fit, in_a_set: Flags, members: Names) -> None:
     found = int(in_a_set.sum())
     # A few accessions among symbols can match by accident.
     few = 20 * found < min(len(fit.genes), len(members))
@@ -90,7 +89,7 @@ def _check_names(fit: Fit, in_a_set: Flags, members: Names, notes: list[str]) ->
         styles = "human", "mouse", "h.all"
     else:
         return
-    notes.append(
+    caution(
         f"The genes of {fit.name!r} are written as {styles[0]} symbols and the sets' as {styles[1]}"
         ". They were matched by ignoring letter case, which is not orthology (Trp53 is TP53). For "
         f"{styles[0]} data, use MSigDB's {styles[0]} collections, such as {styles[2]}: "

@@ -4,13 +4,14 @@ import numpy as np
 
 from bayesgsa.core.arrays import Floats, Names
 from bayesgsa.core.errors import counted, examples
+from bayesgsa.core.notes import caution
 from bayesgsa.design.linear_model import Design
 
 _NAMED = 20
 
 
 def seen_in_one_group(
-    values: Floats, design: Design, genes: Names, fitted: Names, notes: list[str]
+    values: Floats, design: Design, genes: Names, fitted: Names
 ) -> list[dict[str, object]]:
     """For each case and direction, the genes left unfitted, from the most abundant down."""
     if design.kind != "groups" or len(fitted) == len(genes):
@@ -34,7 +35,7 @@ def seen_in_one_group(
             found.append(
                 {"direction": direction, "seen_in": seen, "missing_in": unseen, "genes": names}
             )
-            notes.append(
+            caution(
                 f"Seen in every {seen!r} sample and in no {unseen!r} sample, so perhaps strongly "
                 f"{direction}: {counted(len(names), 'gene')}, {examples(names, _NAMED)}. They have "
                 "no fold change and count in no set; run.json lists all under seen_in_one_group."

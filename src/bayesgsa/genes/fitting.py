@@ -9,6 +9,7 @@ from bayesgsa.core.arrays import Floats, Ints, Names
 from bayesgsa.core.errors import InputError, counted, examples
 from bayesgsa.core.identifiers import name_order
 from bayesgsa.core.measurements import GeneEffects
+from bayesgsa.core.notes import note
 from bayesgsa.core.parallel import batches, map_threads
 from bayesgsa.design.blocks import collapse, consensus_block_variance
 from bayesgsa.design.least_squares import solve
@@ -23,19 +24,17 @@ _TYPICAL_CELLS = 2_000_000
 _TYPICAL_GENES = 2000
 
 
-def fit_genes(
-    name: str, genes: Names, values: Floats, design: Design, noise: Noise, notes: list[str]
-) -> Fit:
+def fit_genes(name: str, genes: Names, values: Floats, design: Design, noise: Noise) -> Fit:
     """Fit every gene on the samples that it has. `values` follows `genes` and the design."""
     if absent := int(np.isnan(values).sum()):
-        notes.append(f"{counted(absent, 'missing value')}: each gene uses the samples it has.")
+        note(f"{counted(absent, 'missing value')}: each gene uses the samples it has.")
 
     weights = np.ones(len(design.samples))
     block_variance = np.inf if design.blocking == "fixed" else 0.0
     if design.blocking in ("random", "between"):
         block_variance = consensus_block_variance(typical_genes(values), design)
         correlation = block_variance / (1 + block_variance)
-        notes.append(f"Samples of one block have a correlation of {correlation:.2f}.")
+        note(f"Samples of one block have a correlation of {correlation:.2f}.")
     if design.blocking == "between":
         noise = Noise(noise.trend)
         values, design, weights = collapse(values, design, block_variance)
@@ -44,9 +43,7 @@ def fit_genes(
     fit = fit_weighted(name, genes, values, design, weights, block_variance, noise)
     if len(fit.genes) < len(genes):
         lost = np.setdiff1d(genes, fit.genes)
-        notes.append(
-            f"Left out {counted(len(lost), 'gene')} with too few values to fit: {examples(lost)}."
-        )
+        note(f"Left out {counted(len(lost), 'gene')} with too few values to fit: {examples(lost)}.")
     return fit
 
 

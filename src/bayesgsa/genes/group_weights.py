@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bayesgsa.core.notes import note
 from bayesgsa.design.least_squares import solve
 from bayesgsa.genes.fit import Fit
 from bayesgsa.genes.fitting import fit_weighted, typical_genes
@@ -10,7 +11,7 @@ _ROUNDS = 4
 _LEAST_INFLATION = 1.1
 
 
-def weight_groups(fit: Fit, notes: list[str]) -> Fit:
+def weight_groups(fit: Fit) -> Fit:
     """Refit with group weights, where equal weights understate the effects' variance."""
     samples = fit.samples
     if samples is None or samples.design.blocking == "fixed":
@@ -48,7 +49,7 @@ def weight_groups(fit: Fit, notes: list[str]) -> Fit:
         return fit
     noisiest = design.group_names[np.argmax(variances)]
     ratio = variances.max() / variances.min()
-    notes.append(
+    note(
         f"In {fit.name}, group {noisiest!r} is small and has {ratio:.1f} times the variance, so "
         "the test of sets weights each group by its precision."
     )

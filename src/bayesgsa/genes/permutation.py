@@ -9,6 +9,7 @@ from scipy import special
 
 from bayesgsa.core.arrays import Flags, Floats, Ints
 from bayesgsa.core.errors import InputError
+from bayesgsa.core.notes import caution
 from bayesgsa.core.parallel import batches, map_threads
 from bayesgsa.core.progress import track
 from bayesgsa.design.least_squares import block_sums, unit_columns
@@ -68,7 +69,7 @@ class Relabelling:
         drawn[:, places] = self.observed[0, np.argsort(self._strata + noise)]
         return drawn
 
-    def notes(self, permutations: int) -> tuple[str, ...]:
+    def caution_if_few(self, permutations: int) -> None:
         """Say so when the design, and not the number of permutations, limits the evidence."""
         if self._strata is None:
             log_ways = self.observed.size * np.log(2)
@@ -76,12 +77,11 @@ class Relabelling:
             alike = _cells(np.column_stack([self._strata, self.observed[0]]))
             within, repeats = (special.gammaln(np.bincount(x) + 1) for x in (self._strata, alike))
             log_ways = within.sum() - repeats.sum()
-        if log_ways >= np.log(permutations):
-            return ()
-        return (
-            f"The samples of {self.fit.name!r} can be labelled in only {np.exp(log_ways):.0f} "
-            "ways, which limits the evidence that any permutation test can find.",
-        )
+        if log_ways < np.log(permutations):
+            caution(
+                f"The samples of {self.fit.name!r} can be labelled in only {np.exp(log_ways):.0f} "
+                "ways, which limits the evidence that any permutation test can find."
+            )
 
 
 @dataclass(frozen=True)

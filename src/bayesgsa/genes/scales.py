@@ -7,6 +7,7 @@ import numpy as np
 
 from bayesgsa.core.arrays import Flags, Floats
 from bayesgsa.core.errors import InputError, counted, examples
+from bayesgsa.core.notes import note
 from bayesgsa.design.linear_model import Design
 from bayesgsa.genes import counts
 from bayesgsa.genes.fit import Noise
@@ -42,18 +43,18 @@ class _Transform:
 
 
 def normalise(
-    values: Floats, scale: str, design: Design, level: bool, takes_logs: bool, notes: list[str]
+    values: Floats, scale: str, design: Design, level: bool, takes_logs: bool
 ) -> Normalised:
     """Filter and transform values whose columns follow `design.samples`."""
     varies = np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1)
     if not varies.any():
         raise InputError("No gene varies between the samples. Check the matrix.")
     if scale == "counts":
-        transform = _of_counts(values, design, level, notes)
+        transform = _of_counts(values, design, level)
     else:
-        transform = _of_logs(values) if scale == "log" else _of_linear(values, design, notes)
+        transform = _of_logs(values) if scale == "log" else _of_linear(values, design)
     if constant := int((transform.kept & ~varies).sum()):
-        notes.append(f"Left out {counted(constant, 'gene')} with a constant or no value.")
+        note(f"Left out {counted(constant, 'gene')} with a constant or no value.")
     kept = transform.kept & varies
     if not kept.any():
         raise InputError("No gene is expressed and varies. If these are logs, use --scale log.")
@@ -69,7 +70,7 @@ def normalise(
     elif level and scale != "counts":
         words += f" With under {LEAST_FEATURES} features, the samples' levels were left as given."
     if words := words.strip():
-        notes.append(words)
+        note(words)
     if scale == "linear" and not takes_logs:
         return Normalised(values[kept] / 2**levels, kept, Noise(), words)
     values = values[kept]
@@ -112,7 +113,7 @@ def _of_logs(values: Floats) -> _Transform:
     return _Transform(above_floor, everything, (values > floors + 2).any(axis=1), "", rounds=2)
 
 
-def _of_linear(values: Floats, design: Design, notes: list[str]) -> _Transform:
+def _of_linear(values: Floats, design: Design) -> _Transform:
     everything, lowest = np.ones(len(values), bool), np.nanmin(values)
     if lowest > 0:
         words = "The values were turned into log2."
@@ -135,7 +136,7 @@ def _of_linear(values: Floats, design: Design, notes: list[str]) -> _Transform:
     least = _least_samples(design)
     kept = (values >= offset / 2).sum(axis=1) >= least
     if not kept.all():
-        notes.append(f"Left out {counted((~kept).sum(), 'gene')} that are barely expressed.")
+        note(f"Left out {counted((~kept).sum(), 'gene')} that are barely expressed.")
     return _Transform(
         lambda rows, levels: np.log2(rows / 2**levels + offset),
         kept,
@@ -146,7 +147,7 @@ def _of_linear(values: Floats, design: Design, notes: list[str]) -> _Transform:
     )
 
 
-def _of_counts(values: Floats, design: Design, level: bool, notes: list[str]) -> _Transform:
+def _of_counts(values: Floats, design: Design, level: bool) -> _Transform:
     if np.nanmin(values) < 0:
         raise InputError("Counts cannot be negative. Use --scale linear or --scale log.")
     _require_counts(np.nansum(values, axis=0), design)
@@ -158,7 +159,7 @@ def _of_counts(values: Floats, design: Design, level: bool, notes: list[str]) ->
             "are not counts, use --scale linear or --scale log."
         )
     if not kept.all():
-        notes.append(f"Left out {counted((~kept).sum(), 'gene')} with too few reads to test.")
+        note(f"Left out {counted((~kept).sum(), 'gene')} with too few reads to test.")
     totals = np.nansum(values, axis=0, where=kept[:, None])
     _require_counts(totals, design)
     libraries = totals if level else np.full(len(totals), totals.mean())

@@ -28,21 +28,19 @@ class UnfittedMatrix:
     scale_is_given: bool
     takes_logs: bool = True
 
-    def fit(self, name: str, genes: Names, notes: list[str]) -> Fit:
+    def fit(self, name: str, genes: Names) -> Fit:
         rule = "sum" if self.scale == "counts" else "highest"
         # The highest mean of log ratios would be the largest effect.
         rule = "mean" if self.design.kind == "one-sample" else rule
-        genes, values = collapse_rows(genes, self.values, rule, notes)
+        genes, values = collapse_rows(genes, self.values, rule)
         if not len(genes):
             raise InputError("No row of the matrix has a gene name. Put them in its first column.")
         order = name_order(genes)
         genes, values = genes[order], values[order]
         with using_threads():
-            normalised = normalise(
-                values, self.scale, self.design, self.normalize, self.takes_logs, notes
-            )
+            normalised = normalise(values, self.scale, self.design, self.normalize, self.takes_logs)
             kept = genes[normalised.kept]
-            fit = fit_genes(name, kept, normalised.values, self.design, normalised.noise, notes)
+            fit = fit_genes(name, kept, normalised.values, self.design, normalised.noise)
             require_no_copies(fit)
         return replace(fit, normalisation=normalised.sentence)
 

@@ -15,6 +15,7 @@ from bayesgsa.core.gene_sets import GeneSets, incidence
 from bayesgsa.core.identifiers import unwrap
 from bayesgsa.core.limits import check_limit
 from bayesgsa.core.names import clean_names
+from bayesgsa.core.notes import collecting, note
 from bayesgsa.io.downloads import check_species, fetch_collection
 from bayesgsa.io.files import read_file
 from bayesgsa.io.frames import checksum
@@ -35,26 +36,24 @@ def load_collection(source: Any, species: str | None = None) -> Collection:
     if isinstance(source, Collection):
         return source
     sources = list(source) if isinstance(source, list | tuple) else [source]
-    notes: list[str] = []
     listing: Listing = []
     labels: list[str] = []
     inputs = []
-    for number, one in enumerate(sources, 1):
-        label, sets, origin = _read(one, check_species(species), notes)
-        listing += sets
-        labels += [label or ("sets" if len(sources) == 1 else f"sets{number}")] * len(sets)
-        inputs.append(origin)
-    return Collection(_gene_sets(listing, labels, notes), inputs, tuple(notes))
+    with collecting() as said:
+        for number, one in enumerate(sources, 1):
+            label, sets, origin = _read(one, check_species(species))
+            listing += sets
+            labels += [label or ("sets" if len(sources) == 1 else f"sets{number}")] * len(sets)
+            inputs.append(origin)
+        return Collection(_gene_sets(listing, labels), inputs, tuple(said))
 
 
-def _read(
-    source: Any, species: str | None, notes: list[str]
-) -> tuple[str | None, Listing, dict[str, Any]]:
+def _read(source: Any, species: str | None) -> tuple[str | None, Listing, dict[str, Any]]:
     if isinstance(source, str | os.PathLike):
-        if isinstance(source, str) and (fetched := fetch_collection(source, species, notes)):
-            return source, read_sets(fetched, notes), fetched.source | {"path": source}
-        file = read_file(source, notes)
-        return stem(file.name), read_sets(file, notes), file.source
+        if isinstance(source, str) and (fetched := fetch_collection(source, species)):
+            return source, read_sets(fetched), fetched.source | {"path": source}
+        file = read_file(source)
+        return stem(file.name), read_sets(file), file.source
     if isinstance(source, pd.DataFrame):
         listing = sets_from_table("The table of gene sets", source)
     elif isinstance(source, Mapping | pd.Series):
@@ -78,7 +77,7 @@ def _joined(genes: list[Any]) -> str:
         return "\t".join(map(str, genes))
 
 
-def _gene_sets(listing: Listing, labels: list[str], notes: list[str]) -> GeneSets:
+def _gene_sets(listing: Listing, labels: list[str]) -> GeneSets:
     sizes = [len(genes) for _, genes in listing]
     check_limit("The collection", len(sizes), "gene sets")
     check_limit("The collection", sum(sizes), "set members")
@@ -97,10 +96,10 @@ def _gene_sets(listing: Listing, labels: list[str], notes: list[str]) -> GeneSet
     if unnamed := genes[membership[np.flatnonzero(names == "")].indices].tolist():
         raise InputError(f"The set of {examples(unnamed)} has no name. Give it one.")
     sets = GeneSets(names, genes, membership, np.array(labels, dtype=object))
-    return _without_repeats(sets, notes)
+    return _without_repeats(sets)
 
 
-def _without_repeats(sets: GeneSets, notes: list[str]) -> GeneSets:
+def _without_repeats(sets: GeneSets) -> GeneSets:
     repeated = sorted(name for name, count in Counter(sets.names).items() if count > 1 and name)
     if not repeated:
         return sets
@@ -112,9 +111,7 @@ def _without_repeats(sets: GeneSets, notes: list[str]) -> GeneSets:
             raise InputError(
                 f"Two sets are called {sets.names[at]!r}, and their genes differ. Rename one."
             )
-    notes.append(
-        f"Kept one copy of {counted(len(repeated), 'repeated set')}: {examples(repeated)}."
-    )
+    note(f"Kept one copy of {counted(len(repeated), 'repeated set')}: {examples(repeated)}.")
     kept = np.array([at for at, _ in first.values()])
     return replace(
         sets,

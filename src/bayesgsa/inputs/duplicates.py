@@ -5,6 +5,7 @@ import pandas as pd
 
 from bayesgsa.core.arrays import Floats, Ints, Names
 from bayesgsa.core.errors import counted, examples
+from bayesgsa.core.notes import note
 
 RULES = {
     "sum": "added up their counts",
@@ -13,9 +14,7 @@ RULES = {
 }
 
 
-def collapse_rows(
-    genes: Names, values: Floats, rule: str, notes: list[str]
-) -> tuple[Names, Floats]:
+def collapse_rows(genes: Names, values: Floats, rule: str) -> tuple[Names, Floats]:
     """Rows named '' are dropped."""
     single, repeats = split_repeats(genes)
     if len(single) == len(genes):
@@ -38,7 +37,7 @@ def collapse_rows(
         counts = np.add.reduceat(observed[order], starts, dtype=float)
         merged = np.add.reduceat(np.nan_to_num(shared[order]), starts)
         merged /= np.where(counts > 0, counts, np.nan)
-    note_repeats(names, RULES[rule], notes)
+    note_repeats(names, RULES[rule])
     return np.concatenate([genes[single], names]), np.concatenate([values[single], merged])
 
 
@@ -55,7 +54,7 @@ def group_rows(genes: Names, keys: list[Floats]) -> tuple[Ints, Ints]:
     return order, np.flatnonzero(np.diff(codes[order], prepend=-1))
 
 
-def note_repeats(genes: Names, rule: str, notes: list[str]) -> None:
-    notes.append(
+def note_repeats(genes: Names, rule: str) -> None:
+    note(
         f"For {counted(len(genes), 'gene')} on several rows ({examples(sorted(genes), 3)}), {rule}."
     )

@@ -11,6 +11,7 @@ from bayesgsa.core.arrays import Floats
 from bayesgsa.core.errors import InputError, choose, examples
 from bayesgsa.core.measurements import Matrix
 from bayesgsa.core.names import column_key, find_column
+from bayesgsa.core.notes import note
 from bayesgsa.inputs.gene_statistics import UnfittedEffects, unfitted_effects
 from bayesgsa.inputs.producers import (
     EFFECTS,
@@ -34,18 +35,18 @@ _LEAST_ROWS, _MANY_ROWS = 10, 100
 
 
 def interpret_effects(
-    table: Matrix, columns: Columns, subset: Subset, information: float | None, notes: list[str]
+    table: Matrix, columns: Columns, subset: Subset, information: float | None
 ) -> tuple[Matrix, UnfittedEffects]:
     """`table.samples` are the table's numeric columns, and `columns` overrides their roles."""
     producer = recognise(EFFECTS, words_of(table))
     table = without_copy_numbers(table)
     if subset is not None:
-        table = table.rows(choose_rows(row_labels(table), subset, notes, "row"))
+        table = table.rows(choose_rows(row_labels(table), subset, "row"))
     names = _roles(table, producer, columns)
     require_one_contrast(table, producer.stack if producer else None, set(names.values()))
-    table = as_meant(table, producer, notes)
+    table = as_meant(table, producer)
     found = {role: _column(table, name) for role, name in names.items()}
-    _take_logs(found, names, producer, notes)
+    _take_logs(found, names, producer)
     signed = [role for role in ("sign", *_SIGNED) if role in found and _has_signs(found[role])]
     if not signed:
         raise _no_direction(table, names)
@@ -55,7 +56,7 @@ def interpret_effects(
         lacking = np.isnan(found[role]) & ~np.isnan(found[sign])
         if role not in signed or (role == "estimate" and lacking.any()):
             del found[role]
-    data = unfitted_effects(found, names, sign, information, notes)
+    data = unfitted_effects(found, names, sign, information)
     _require_whole(table, data)
     return table, data
 
@@ -94,9 +95,7 @@ def _column(table: Matrix, name: str) -> Floats:
     return table.values[:, places[0]].astype(np.float64)
 
 
-def _take_logs(
-    found: dict[str, Floats], names: dict[str, str], producer: Producer | None, notes: list[str]
-) -> None:
+def _take_logs(found: dict[str, Floats], names: dict[str, str], producer: Producer | None) -> None:
     """Leave any estimate as a log2 fold change."""
     if column_key(names.get("estimate", "")) in ROLES["fold_change"]:
         found["fold_change"], names["fold_change"] = found.pop("estimate"), names["estimate"]
@@ -108,7 +107,7 @@ def _take_logs(
             with np.errstate(divide="ignore"):
                 found["estimate"] = np.log2(np.abs(ratio)) * np.where(ratio < 0, -1, 1)
             found.pop("standard_error", None)
-            notes.append(f"Took log2 of the ratios in {names['estimate']!r}.")
+            note(f"Took log2 of the ratios in {names['estimate']!r}.")
     elif producer and producer.log_base != 2:
         for role in found.keys() & {"estimate", "standard_error"}:
             found[role] = found[role] * np.log2(producer.log_base)

@@ -4,6 +4,7 @@ from bayesgsa.core.errors import InputError, examples
 from bayesgsa.core.limits import check_limit
 from bayesgsa.core.measurements import IdMap, Matrix, Sheet
 from bayesgsa.core.names import SYMBOL_COLUMNS, find_column, may_be_samples
+from bayesgsa.core.notes import collecting, note
 from bayesgsa.inputs import producers
 from bayesgsa.io import geo
 from bayesgsa.io.cls import read_cls
@@ -14,53 +15,54 @@ from bayesgsa.io.gene_info import is_gene_info, read_gene_info
 from bayesgsa.io.tables import read_table, read_text_table
 
 
-def read_matrix(file: File, notes: list[str]) -> Matrix:
+def read_matrix(file: File) -> Matrix:
     if file.suffix in (".cls", ".gmt", ".gmx", ".grp", ".chip") or geo.is_platform(file):
         raise InputError(f"{file.name} is not an expression matrix. Check the order of the files.")
     if file.suffix == ".rnk":
         raise InputError(f"{file.name} is a ranked list, not a matrix. Give it as --effects.")
     if is_gct(file):
-        return read_gct(file, notes)
+        return read_gct(file)
     if file.suffix == ".res":
-        return read_res(file, notes)
+        return read_res(file)
     if geo.is_series(file):
-        return geo.read_series_values(file, notes)
-    matrix = read_numbers(file, notes)
+        return geo.read_series_values(file)
+    matrix = read_numbers(file)
     of_one = producers.recognise(producers.ONE_SAMPLE, producers.words_of(matrix))
     if of_one or may_be_samples(matrix.samples).sum() == 1:
         raise InputError(
             f"{file.name} holds one sample's values. Give the folder that has one such file a "
             "sample, or if these are scores of genes, give the file as --effects."
         )
-    return as_matrix(matrix, notes)
+    return as_matrix(matrix)
 
 
-def as_matrix(table: Matrix, notes: list[str]) -> Matrix:
+def as_matrix(table: Matrix) -> Matrix:
     producer = producers.recognise(producers.MATRICES, producers.words_of(table))
-    return producers.as_meant(table, producer, notes)
+    return producers.as_meant(table, producer)
 
 
-def read_numbers(file: File, notes: list[str]) -> Matrix:
-    return matrix_from_table(read_table(file, notes))
+def read_numbers(file: File) -> Matrix:
+    return matrix_from_table(read_table(file))
 
 
-def read_sheet(file: File, notes: list[str]) -> Sheet:
+def read_sheet(file: File) -> Sheet:
     if file.suffix == ".cls":
-        return read_cls(file, notes)
+        return read_cls(file)
     if geo.is_series(file):
         return geo.read_series_samples(file)
     if not is_gct(file):
         check_limit(file.name, file.data.count(b"\n") - 1, "samples")
-        return Sheet(read_text_table(file, notes))
-    if (sheet := read_gct(file, notes).sheet) is None:
+        return Sheet(read_text_table(file))
+    if (sheet := read_gct(file).sheet) is None:
         raise InputError(f"{file.name} says nothing of its samples. Give a sample sheet.")
     return sheet
 
 
-def read_id_map(file: File, notes: list[str]) -> IdMap:
+def read_id_map(file: File) -> IdMap:
     if is_gene_info(file):
         return read_gene_info(file)[0]
-    table = geo.read_platform(file, notes) if geo.is_platform(file) else read_text_table(file, [])
+    with collecting():
+        table = geo.read_platform(file) if geo.is_platform(file) else read_text_table(file)
     if table.shape[1] < 2:
         raise InputError(
             f"{file.name} has only the column {examples(table.columns)}. An ID map needs two: the "
@@ -70,7 +72,7 @@ def read_id_map(file: File, notes: list[str]) -> IdMap:
     producer = producers.recognise(producers.PLATFORMS, table.columns)
     if symbols is None and producer and producer.symbols:
         column = producers.headed(table.columns, producer.symbols[0])[0]
-        notes.append(f"Recognised a table from {producer.name}, with symbols in {column!r}.")
+        note(f"Recognised a table from {producer.name}, with symbols in {column!r}.")
         found = producers.symbols_in(table[column], producer.symbols[1])
         table = table.iloc[:, :1].assign(symbol=found)
     elif symbols is not None and geo.is_platform(file):

@@ -11,6 +11,7 @@ from scipy import special
 from bayesgsa.core.arrays import Floats, Ints, Names
 from bayesgsa.core.errors import InputError, counted
 from bayesgsa.core.measurements import GeneEffects
+from bayesgsa.core.notes import note
 from bayesgsa.genes.fit import Fit
 from bayesgsa.genes.fitting import fit_effects
 from bayesgsa.inputs.duplicates import group_rows, note_repeats, split_repeats
@@ -32,8 +33,8 @@ class UnfittedEffects:
     direction_column: str
     """The column that says which genes are up."""
 
-    def fit(self, name: str, genes: Names, notes: list[str]) -> Fit:
-        rows = self._one_row_a_gene(np.where(np.isnan(self.z), "", genes), notes)
+    def fit(self, name: str, genes: Names) -> Fit:
+        rows = self._one_row_a_gene(np.where(np.isnan(self.z), "", genes))
         if len(rows) < 2:
             raise InputError("The table of effects has fewer than two genes with a statistic.")
         z = self.z[rows]
@@ -45,7 +46,7 @@ class UnfittedEffects:
             table = GeneEffects(genes[rows], z, *sizes)
         return fit_effects(name, table, self.information)
 
-    def _one_row_a_gene(self, genes: Names, notes: list[str]) -> Ints:
+    def _one_row_a_gene(self, genes: Names) -> Ints:
         """Never the strongest row, which would favour genes that have many."""
         single, repeats = split_repeats(genes)
         if not len(repeats):
@@ -59,7 +60,7 @@ class UnfittedEffects:
         else:
             order, chosen = group_rows(genes[repeats], [*keys, -self.abundance[repeats]])
             rule = "kept the row with the highest mean expression"
-        note_repeats(genes[repeats[order[chosen]]], rule, notes)
+        note_repeats(genes[repeats[order[chosen]]], rule)
         return np.concatenate([single, repeats[order[chosen]]])
 
 
@@ -68,7 +69,6 @@ def unfitted_effects(
     names: dict[str, str],
     sign: str,
     information: float | None,
-    notes: list[str],
 ) -> UnfittedEffects:
     """From each role's values and header. The role `sign` gives p-values their direction."""
     estimate, error = found.get("estimate"), found.get("standard_error")
@@ -78,24 +78,24 @@ def unfitted_effects(
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         if "p_value" in found:
             z = _from_p_values(found["p_value"], found[sign], names["p_value"])
-            notes.append(f"Took z from {names['p_value']!r} and the sign of {names[sign]!r}.")
+            note(f"Took z from {names['p_value']!r} and the sign of {names[sign]!r}.")
         elif "z" in found:
             z, sign = found["z"], "z"
-            notes.append(f"Took {names['z']!r} as standard normal for an unchanged gene.")
+            note(f"Took {names['z']!r} as standard normal for an unchanged gene.")
         elif estimate is not None and error is not None:
             z, sign = estimate / error, "estimate"
-            notes.append(f"Took z as {names['estimate']!r} over {names['standard_error']!r}.")
+            note(f"Took z as {names['estimate']!r} over {names['standard_error']!r}.")
         else:
             sign = "score" if "score" in found else "estimate"
             z, is_ranking, estimate = found[sign], True, None
-            notes.append(
+            note(
                 f"The scale of {repr(names[sign]) if names[sign] else 'the scores'} is unknown, so "
                 "took the normal scores of the ranks: up means above the median gene."
             )
         if missing := int(np.isnan(z).sum()):
-            notes.append(f"Left out {counted(missing, 'row')} with a missing statistic.")
+            note(f"Left out {counted(missing, 'row')} with a missing statistic.")
         if not is_ranking:
-            z = _finite(z, notes)
+            z = _finite(z)
         if estimate is not None:
             estimate, error = _effect_sizes(estimate, error, z, found)
     error = None if estimate is None else error
@@ -110,11 +110,11 @@ def _from_p_values(p_value: Floats, signed: Floats, name: str) -> Floats:
     return np.where(signed == 0, 0 * p_value, size * np.sign(signed))
 
 
-def _finite(z: Floats, notes: list[str]) -> Floats:
+def _finite(z: Floats) -> Floats:
     """A p-value of zero may have been rounded, so it only ties with the strongest other gene."""
     largest = min(np.abs(z[np.isfinite(z)]).max(initial=0) or _LARGEST_Z, _LARGEST_Z)
     if beyond := int((np.abs(z) > largest).sum()):
-        notes.append(
+        note(
             f"Gave |z| = {largest:.3g} to {counted(beyond, 'row')} with a p-value of zero or a "
             "statistic off the scale."
         )

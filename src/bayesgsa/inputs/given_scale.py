@@ -4,12 +4,13 @@ import numpy as np
 
 from bayesgsa.core.arrays import Flags, Floats
 from bayesgsa.core.errors import InputError, choose, counted
+from bayesgsa.core.notes import note
 
 SCALES = ("auto", "counts", "linear", "log")
 _LARGEST_LOG = 50
 
 
-def decide_scale(values: Floats, scale: str, notes: list[str], stated: str | None = None) -> str:
+def decide_scale(values: Floats, scale: str, stated: str | None = None) -> str:
     """Resolve 'auto' to 'counts', 'linear' or 'log', by rules that no order of the data changes.
 
     What a producer `stated` holds only if the values bear it out, since tables are often edited.
@@ -25,11 +26,11 @@ def decide_scale(values: Floats, scale: str, notes: list[str], stated: str | Non
         scale, reason = _as_stated(values, stated) or _recognise(values)
         if scale == "counts" and stated == "intensities":
             scale, reason = "linear", stated
-        notes.append(f"Read the values as {reason}. If that is wrong, set --scale.")
+        note(f"Read the values as {reason}. If that is wrong, set --scale.")
     detected = stated == "intensities" or (scale == "linear" and _skips_small_values(values))
     if detected and scale != "counts" and (zeros := values == 0).any():
         values[zeros] = np.nan
-        notes.append(f"Read {counted(zeros.sum(), 'zero')} as missing: nothing was detected.")
+        note(f"Read {counted(zeros.sum(), 'zero')} as missing: nothing was detected.")
     return scale
 
 

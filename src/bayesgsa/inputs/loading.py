@@ -15,6 +15,7 @@ from bayesgsa.core.errors import InputError, choose
 from bayesgsa.core.limits import check_shape
 from bayesgsa.core.measurements import Annotated, Content, IdMap, Loaded, Matrix, Sheet
 from bayesgsa.core.names import clean_names
+from bayesgsa.core.notes import collecting
 from bayesgsa.inputs import formats
 from bayesgsa.inputs.effect_tables import SIGNED_HEADERS
 from bayesgsa.inputs.pseudobulk import looks_like_cells, sum_cells
@@ -36,8 +37,9 @@ def load_expression(source: Any, layer: str | None = None) -> Loaded[Matrix]:
     if is_anndata(source) or layer is not None:
         return replace(_samples_of_anndata(read_anndata(source, layer)), options={"layer": layer})
     if isinstance(source, pd.DataFrame):
-        loaded, notes = _from_frame(source), list[str]()
-        return Loaded(formats.as_matrix(loaded.content, notes), loaded.source, tuple(notes))
+        loaded = _from_frame(source)
+        with collecting() as said:
+            return Loaded(formats.as_matrix(loaded.content), loaded.source, tuple(said))
     if isinstance(source, list | tuple):
         source = name_files([Path(_path(one, "Each sample", "to its file")) for one in source])
     if isinstance(source, Mapping):
@@ -69,15 +71,19 @@ def load_pseudobulk(
         raise InputError(f"Pseudobulk adds up counts, so its scale cannot be {scale!r}.")
     read = read_anndata(cells, layer, prefer_counts=True)
     sums = sum_cells(read.content, sample, cell_type, subset, int(min_cells), scale == "counts")
-    options = {"pseudobulk": sample, "layer": layer, "min_cells": int(min_cells)}
+    options = {
+        "pseudobulk": sample,
+        "layer": layer,
+        "min_cells": int(min_cells),
+        "cell_type": cell_type,
+    }
     return {
-        kind: Loaded(
-            matrix,
-            read.source if read.source["file"] else _checksum("AnnData", matrix),
-            tuple(notes),
-            options | {"cell_type": cell_type, "subset": describe_subset(subset, matrix.samples)},
+        kind: replace(
+            summed,
+            source=read.source if read.source["file"] else _checksum("AnnData", summed.content),
+            options=options | {"subset": describe_subset(subset, summed.content.samples)},
         )
-        for kind, (matrix, notes) in sums.items()
+        for kind, summed in sums.items()
     }
 
 
@@ -93,7 +99,8 @@ def cell_types_in(
     if sheet is None:
         raise InputError("--cell-type names a column of the sample sheet. Give one with --samples.")
     table = sheet.table.loc[:, ~sheet.table.columns.duplicated()]
-    return sorted(set(labels(table[choose(column, table.columns, "column")], []).dropna()))
+    with collecting():
+        return sorted(set(labels(table[choose(column, table.columns, "column")]).dropna()))
 
 
 def load_effects(source: Any) -> Loaded[Matrix]:
@@ -142,23 +149,23 @@ def load_id_map(source: Any) -> Loaded[IdMap]:
 
 
 @contextmanager
-def naming_sheets(notes: list[str]) -> Iterator[None]:
-    """Whatever is wrong with a workbook's sheet, the cause may be that another was meant."""
-    try:
-        yield
-    except InputError as error:
-        if choices := dict.fromkeys(note for note in notes if note.startswith("Read the sheet ")):
-            raise InputError(" ".join([str(error), *choices])) from None
-        raise
+def reading() -> Iterator[list[str]]:
+    """Collect notes. Whatever is wrong with a workbook's sheet, another may have been meant."""
+    with collecting() as said:
+        try:
+            yield said
+        except InputError as error:
+            if choices := dict.fromkeys(s for s in said if s.startswith("Read the sheet ")):
+                raise InputError(" ".join([str(error), *choices])) from None
+            raise
 
 
 def _from_file(
-    path: PathLike, reader: Callable[[File, list[str]], Content], headers: Collection[str] = ()
+    path: PathLike, reader: Callable[[File], Content], headers: Collection[str] = ()
 ) -> Loaded[Content]:
-    notes: list[str] = []
-    file = read_file(path, notes, headers)
-    with naming_sheets(notes):
-        return Loaded(reader(file, notes), file.source, tuple(notes))
+    with reading() as said:
+        file = read_file(path, headers)
+        return Loaded(reader(file), file.source, tuple(said))
 
 
 def _from_frame(frame: pd.DataFrame) -> Loaded[Matrix]:

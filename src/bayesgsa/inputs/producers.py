@@ -10,6 +10,7 @@ from bayesgsa.core.arrays import Names
 from bayesgsa.core.errors import InputError, counted, examples
 from bayesgsa.core.measurements import Matrix
 from bayesgsa.core.names import clean_names, column_key
+from bayesgsa.core.notes import note
 
 
 @dataclass(frozen=True)
@@ -148,11 +149,11 @@ def symbols_in(cells: Names, pattern: str) -> Names:
     return clean_names("///".join(re.findall(pattern, cell)) for cell in cells)
 
 
-def as_meant(table: Matrix, producer: Producer | None, notes: list[str]) -> Matrix:
+def as_meant(table: Matrix, producer: Producer | None) -> Matrix:
     """The table without the rows that are no data, and with what its producer says of it."""
     if producer is None:
         return table
-    notes.append(f"Recognised a table from {producer.name}.")
+    note(f"Recognised a table from {producer.name}.")
     texts = {"": table.genes, **table.annotations}
     flagged, reasons = np.zeros(len(table.genes), bool), []
     for columns, cell in producer.not_data.items():
@@ -163,7 +164,7 @@ def as_meant(table: Matrix, producer: Producer | None, notes: list[str]) -> Matr
     if flagged.all():
         raise InputError(f"{examples(reasons)} marks every row of the table as no data.")
     if flagged.any():
-        notes.append(f"Left out {counted(flagged.sum(), 'row')} marked in {examples(reasons)}.")
+        note(f"Left out {counted(flagged.sum(), 'row')} marked in {examples(reasons)}.")
         table = table.rows(~flagged)
     aliases = value_columns(producer, table.samples)
     table = replace(table, producer=producer.name, scale=producer.scale, aliases=aliases)
@@ -175,7 +176,7 @@ def as_meant(table: Matrix, producer: Producer | None, notes: list[str]) -> Matr
     if pattern == _FIRST_OF_GROUP:
         table = replace(table, genes=symbols_in(table.genes, pattern))
         if groups := [cell for cell in cells if ";" in cell.rstrip(";")]:
-            notes.append(
+            note(
                 f"Named {counted(len(groups), 'protein group')} of several genes by the first: "
                 f"{examples(groups, 3)}."
             )

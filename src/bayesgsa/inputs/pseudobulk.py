@@ -12,8 +12,9 @@ from bayesgsa.core.arrays import Floats, Ints, Names
 from bayesgsa.core.errors import InputError, choose, counted, examples
 from bayesgsa.core.gene_sets import incidence
 from bayesgsa.core.limits import check_limit
-from bayesgsa.core.measurements import Annotated, Matrix, Sheet
+from bayesgsa.core.measurements import Annotated, Loaded, Matrix, Sheet
 from bayesgsa.core.names import clean_names, find_column
+from bayesgsa.core.notes import caution, collecting, note, pass_on
 from bayesgsa.core.parallel import batches
 from bayesgsa.core.progress import track
 from bayesgsa.design.contrasts import Contrast
@@ -55,21 +56,21 @@ def sum_cells(
     subset: Subset,
     min_cells: int,
     allow_fractions: bool,
-) -> dict[str | None, tuple[Matrix, list[str]]]:
-    """For each cell type, or None, the counts of the samples with enough cells, and the notes."""
+) -> dict[str | None, Loaded[Matrix]]:
+    """For each cell type, or None, the counts of the samples with enough cells."""
     facts = data.facts.rename(columns=str)
     if isinstance(sample, str):
         sample = [sample] if sample in facts else sample.split(",")
     of_sample, samples = _labels(facts, sample)
     of_type, types = _labels(facts, [] if cell_type is None else [cell_type])
     labelled = (of_sample >= 0) & (of_type >= 0)
-    notes: list[str] = []
     named = facts.set_axis(np.append(samples, "")[of_sample])
-    used = labelled & choose_rows(named, subset, notes, "cell")
+    with collecting() as of_all:
+        used = labelled & choose_rows(named, subset, "cell")
+        if not labelled.all():
+            note(f"Left out {counted((~labelled).sum(), 'cell')} with no sample or cell type.")
     if not used.any():
         raise InputError(f"No chosen cell has a value for {examples(sample)}. Check the column.")
-    if not labelled.all():
-        notes.append(f"Left out {counted((~labelled).sum(), 'cell')} with no sample or cell type.")
 
     cells = np.flatnonzero(used)
     pairs, first, groups, sizes = np.unique(
@@ -88,19 +89,21 @@ def sum_cells(
     sums = _sums(data, rows, enough.sum() + 1, allow_fractions)[:-1]
     sheet = _shared_facts(facts, cells, groups, first)
 
-    matrices: dict[str | None, tuple[Matrix, list[str]]] = {}
+    matrices: dict[str | None, Loaded[Matrix]] = {}
     pair_types, names = pairs // len(samples), samples[pairs % len(samples)]
     chosen = set(names)
     for code in np.unique(pair_types):
         own = pair_types == code
         kept = own & enough
         lacking = sorted(chosen - set(names[kept]))
-        said = [
-            f"Added up {counted(sizes[kept].sum(), 'cell')} of {data.layer} into "
-            f"{counted(kept.sum(), 'sample')}."
-        ]
-        if lacking:
-            said.append(f"Left out {examples(lacking)}, with fewer than {min_cells} cells.")
+        with collecting() as said:
+            pass_on(of_all)
+            note(
+                f"Added up {counted(sizes[kept].sum(), 'cell')} of {data.layer} into "
+                f"{counted(kept.sum(), 'sample')}."
+            )
+            if lacking:
+                caution(f"Left out {examples(lacking)}, with fewer than {min_cells} cells.")
         table = sheet[kept].reset_index(drop=True)
         table.insert(0, "", names[kept], allow_duplicates=True)
         matrix = Matrix(
@@ -113,7 +116,7 @@ def sum_cells(
             left_out=frozenset(samples) - set(names[kept]),
             varying=frozenset(facts) - set(sheet),
         )
-        matrices[None if cell_type is None else str(types[code])] = matrix, notes + said
+        matrices[None if cell_type is None else str(types[code])] = Loaded(matrix, {}, tuple(said))
     return matrices
 
 

@@ -14,6 +14,7 @@ from bayesgsa.core.errors import InputError, counted, examples
 from bayesgsa.core.limits import check_shape
 from bayesgsa.core.measurements import Loaded, Matrix
 from bayesgsa.core.names import TALLIES, may_be_samples
+from bayesgsa.core.notes import collecting, note
 from bayesgsa.core.progress import track
 from bayesgsa.inputs.producers import IN_A_FOLDER, recognise, value_columns, words_of
 from bayesgsa.io.files import File, read_file, suffix_of, unreadable
@@ -61,7 +62,8 @@ def read_quantifications(name: str, paths: Mapping[str, Path]) -> Loaded[Matrix]
     read: dict[str, tuple[object, Floats]] = {}
     for sample, path in track(sorted(paths.items()), "Reading samples", len(paths)):
         try:
-            one = _one_sample(file := read_file(path, []))
+            with collecting():
+                one = _one_sample(file := read_file(path))
         except InputError as error:
             faults[sample] = f"Sample {sample!r}: {error}"
             continue
@@ -88,8 +90,9 @@ def read_quantifications(name: str, paths: Mapping[str, Path]) -> Loaded[Matrix]
             else f"The file of {sample!r} has other rows or another kind of values than the rest."
         )
     origin = f" from {usual.producer}" if usual.producer else ""
-    notes = [f"Joined {counted(len(columns), 'file')}{origin}, one a sample."]
-    strand = _strand(usual, list(columns.values()), notes) if len(usual.samples) > 1 else 0
+    with collecting() as said:
+        note(f"Joined {counted(len(columns), 'file')}{origin}, one a sample.")
+        strand = _strand(usual, list(columns.values())) if len(usual.samples) > 1 else 0
     samples = np.array(sorted(paths), dtype=object)
     values = np.full((len(samples), len(usual.genes)), np.nan)
     for at in np.flatnonzero([sample in columns for sample in samples]):
@@ -99,12 +102,12 @@ def read_quantifications(name: str, paths: Mapping[str, Path]) -> Loaded[Matrix]
     aliases = {other: sample for other, sample in others if repeats[other] == 1}
     matrix = replace(usual, samples=samples, values=values.T, faults=faults, aliases=aliases)
     digest = hashlib.sha256(repr(checksums).encode()).hexdigest()
-    return Loaded(matrix, {"file": name, "sha256": digest, "files": checksums}, tuple(notes))
+    return Loaded(matrix, {"file": name, "sha256": digest, "files": checksums}, tuple(said))
 
 
 def _one_sample(file: File) -> Matrix:
     """In name order, with one column, or one for each strand."""
-    table = matrix_from_table(read_table(file, []), 0)
+    table = matrix_from_table(read_table(file), 0)
     producer = recognise(IN_A_FOLDER, words_of(table)) or IN_A_FOLDER[-1]
     headers = list(table.samples)
     wanted = [*producer.strands, *value_columns(producer, table.samples).values()]
@@ -125,12 +128,12 @@ def _one_sample(file: File) -> Matrix:
     return replace(one, scale=producer.scale).rows(np.argsort(table.genes, kind="stable"))
 
 
-def _strand(usual: Matrix, counts: list[Floats], notes: list[str]) -> int:
+def _strand(usual: Matrix, counts: list[Floats]) -> int:
     """A strand serves only if it has at least four in five of every sample's stranded reads."""
     genes = ~np.isin(usual.genes, TALLIES)
     forward, reverse = np.array([np.nansum(one[genes, 1:], axis=0) for one in counts]).T
     strand = 1 if (forward > 4 * reverse).all() else 2 if (reverse > 4 * forward).all() else 0
-    notes.append(
+    note(
         f"Used the {_STRANDS[strand]} counts ({usual.samples[strand]!r}), as the forward strand "
         f"has {forward.sum() / max(forward.sum() + reverse.sum(), 1):.0%} of the reads."
     )

@@ -10,6 +10,7 @@ from bayesgsa.core.errors import InputError, counted, examples
 from bayesgsa.core.limits import check_shape
 from bayesgsa.core.measurements import Matrix, Sheet
 from bayesgsa.core.names import clean_names, find_column, may_be_samples
+from bayesgsa.core.notes import note
 from bayesgsa.core.parallel import batches
 from bayesgsa.inputs.sample_names import best_column
 
@@ -41,12 +42,12 @@ class Matched:
         return _take_columns(self.matrix.values, columns)
 
 
-def match_samples(matrix: Matrix, sheet: Sheet | None, notes: list[str]) -> Matched:
+def match_samples(matrix: Matrix, sheet: Sheet | None) -> Matched:
     """Genes may be in rows or in columns: the sample names decide."""
     if sheet is None:
         sheet = Sheet(pd.DataFrame(index=_spare(matrix)), by_position=True)
     if sheet.by_position:
-        return _by_position(matrix, sheet.table, notes)
+        return _by_position(matrix, sheet.table)
     table = sheet.table
     if not len(matrix.samples):
         raise InputError("No sample has enough cells.")
@@ -56,7 +57,7 @@ def match_samples(matrix: Matrix, sheet: Sheet | None, notes: list[str]) -> Matc
     if 2 * (columns >= 0).sum() <= len(table):
         in_header = best_column([clean_names(table.columns[1:])], matrix.samples, matrix.aliases)[1]
         if (in_header >= 0).sum() > max(1, (columns >= 0).sum()):
-            notes.append("The sample sheet has a column for each sample.")
+            note("The sample sheet has a column for each sample.")
             table = table.set_axis(clean_names(table.iloc[:, 0])).iloc[:, 1:].T
             table.insert(0, "", table.index, allow_duplicates=True)
             candidates, at, columns = _naming_column(table, matrix)
@@ -71,7 +72,7 @@ def match_samples(matrix: Matrix, sheet: Sheet | None, notes: list[str]) -> Matc
         by_rows = len(set(rows.tolist()) - {-1}), -len(matrix.genes)
         by_columns = len(set(columns.tolist()) - {-1}), -len(matrix.samples)
         if by_rows > by_columns and 2 * by_rows[0] > len(table):
-            matrix, at, columns = _transposed(matrix, notes), other, rows
+            matrix, at, columns = _transposed(matrix), other, rows
     listed = ~pd.Index(candidates[at]).isin(matrix.left_out)
     table, names, columns = table[listed], candidates[at][listed], columns[listed]
     if headless and 2 * (columns >= 0).sum() <= len(table):
@@ -97,16 +98,16 @@ def match_samples(matrix: Matrix, sheet: Sheet | None, notes: list[str]) -> Matc
     renamed = np.flatnonzero((columns >= 0) & (matrix.samples[columns] != names))
     if len(renamed):
         first = min(renamed, key=names.__getitem__)
-        notes.append(
+        note(
             f"Matched {counted(len(renamed), 'sample')} by file name, letter case or R's spelling, "
             f"such as {names[first]!r} to {matrix.samples[columns[first]]!r}."
         )
     if spare := [name for name in _spare(matrix, columns) if name not in matrix.faults]:
-        notes.append(
+        note(
             f"The sample sheet covers {(columns >= 0).sum():,} of the matrix's samples. Left out "
             f"{examples(sorted(spare))}."
         )
-    _note_annotation(matrix, columns, notes)
+    _note_annotation(matrix, columns)
     return Matched(matrix, table, columns)
 
 
@@ -127,11 +128,11 @@ def _headed_by_first_row(matrix: Matrix) -> Matrix:
     )
 
 
-def _note_annotation(matrix: Matrix, columns: Ints, notes: list[str]) -> None:
+def _note_annotation(matrix: Matrix, columns: Ints) -> None:
     """Columns of text are plainly no samples; columns of numbers need a word."""
     unused = np.delete(matrix.samples, columns[columns >= 0])
     if named := sorted(unused[~_are_samples(matrix, unused)]):
-        notes.append(f"Read {examples(named)} as annotation, not as samples.")
+        note(f"Read {examples(named)} as annotation, not as samples.")
 
 
 def _take_columns(values: Floats, columns: Ints) -> Floats:
@@ -150,11 +151,11 @@ def _refuse_effects(matrix: Matrix) -> None:
         )
 
 
-def _by_position(matrix: Matrix, table: pd.DataFrame, notes: list[str]) -> Matched:
+def _by_position(matrix: Matrix, table: pd.DataFrame) -> Matched:
     _refuse_effects(matrix)
     columns = np.flatnonzero(_are_samples(matrix, matrix.samples))
     if len(columns) != len(table) == len(matrix.genes):
-        matrix, columns = _transposed(matrix, notes), np.arange(len(table))
+        matrix, columns = _transposed(matrix), np.arange(len(table))
     if len(columns) != len(table):
         raise InputError(
             f"The CLS file has {counted(len(table), 'label')}, and the matrix has "
@@ -167,15 +168,15 @@ def _by_position(matrix: Matrix, table: pd.DataFrame, notes: list[str]) -> Match
             " Give each sample its own name."
         )
     if matrix.first_row:
-        notes.append(f"The matrix has no header, so its first row is the gene {matrix.genes[0]!r}.")
-    _note_annotation(matrix, columns, notes)
+        note(f"The matrix has no header, so its first row is the gene {matrix.genes[0]!r}.")
+    _note_annotation(matrix, columns)
     return Matched(matrix, table.set_axis(names), columns)
 
 
-def _transposed(matrix: Matrix, notes: list[str]) -> Matrix:
+def _transposed(matrix: Matrix) -> Matrix:
     for message in matrix.faults.values():
         raise InputError(message)
-    notes.append("The matrix has samples in rows and genes in columns.")
+    note("The matrix has samples in rows and genes in columns.")
     return Matrix(matrix.samples, matrix.genes, matrix.values.T, scale=matrix.scale)
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from bayesgsa.core.errors import InputError, examples, spelling_key
 from bayesgsa.core.names import clean_names
+from bayesgsa.core.notes import note
 from bayesgsa.core.numbers import decimal_mark, parse_number
 
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null"}
@@ -17,7 +18,7 @@ _LEAST_MEASURED_VALUES = 4
 _UNKNOWN = re.compile(r"\W*|\W*(unk(nown)?|missing|none|n\W?[adr]|not \w+)\W*", re.IGNORECASE)
 
 
-def labels(column: pd.Series, notes: list[str], named: tuple[str, ...] = ()) -> pd.Series:
+def labels(column: pd.Series, named: tuple[str, ...] = ()) -> pd.Series:
     """Text, with None where it is missing, unless the user `named` that text as a level."""
     text = clean_names(column)
     counts = Counter(text)
@@ -31,7 +32,7 @@ def labels(column: pd.Series, notes: list[str], named: tuple[str, ...] = ()) -> 
     if 1 < len(usual) < len(known) and not named_apart:
         spelling = {level: usual[keys[level]] for level in known}
         changes = [f"{old!r} as {new!r}" for old, new in spelling.items() if old != new]
-        notes.append(f"In column {column.name!r}, read {', '.join(changes[:5])}.")
+        note(f"In column {column.name!r}, read {', '.join(changes[:5])}.")
     return pd.Series(map(spelling.get, text), column.index, object, column.name)
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 from bayesgsa.core.arrays import Flags
 from bayesgsa.core.errors import InputError, choose, counted, examples, spelling_key
 from bayesgsa.core.names import clean_name, clean_names
+from bayesgsa.core.notes import caution, collecting, note
 from bayesgsa.inputs.sheet_columns import labels
 
 
@@ -32,15 +33,13 @@ Subset = str | Mapping[str, Any] | Iterable[Any] | Without | AllOf | None
 _CONDITION = re.compile(r"(.+?)(!=|==?)(.*)", re.DOTALL)
 
 
-def choose_rows(
-    sheet: pd.DataFrame, subset: Subset, notes: list[str], noun: str = "sample"
-) -> Flags:
+def choose_rows(sheet: pd.DataFrame, subset: Subset, noun: str = "sample") -> Flags:
     """`subset` is rows' names, true and false, {column: levels}, or 'sex=F & site!=A,B'."""
-    kept = _chosen(sheet, subset, notes)
+    kept = _chosen(sheet, subset)
     if not kept.any():
         raise InputError(f"The subset leaves no {noun}. Check its conditions.")
     if not kept.all():
-        notes.append(f"The subset keeps {kept.sum():,} of {counted(len(kept), noun)}.")
+        note(f"The subset keeps {kept.sum():,} of {counted(len(kept), noun)}.")
     return kept
 
 
@@ -51,16 +50,16 @@ def all_of(*subsets: Subset) -> Subset:
     return AllOf(given) if len(given) > 1 else next(iter(given), None)
 
 
-def _chosen(sheet: pd.DataFrame, subset: Subset, notes: list[str]) -> Flags:
+def _chosen(sheet: pd.DataFrame, subset: Subset) -> Flags:
     everything = np.ones(len(sheet), bool)
     if subset is None or isinstance(subset, AllOf):
-        parts = [_chosen(sheet, part, notes) for part in subset.parts] if subset else []
+        parts = [_chosen(sheet, part) for part in subset.parts] if subset else []
         return np.all([everything, *parts], axis=0)
     if isinstance(subset, Without):
         column = choose(subset.column, sheet.columns, "column")
         known = set(map(spelling_key, clean_names(sheet[column].unique())))
         if absent := [level for level in subset.levels if spelling_key(level) not in known]:
-            notes.append(f"Column {column!r} has no {examples(absent)} to leave out.")
+            caution(f"Column {column!r} has no {examples(absent)} to leave out.")
         return ~_has_level(sheet, column, [one for one in subset.levels if one not in absent])
     if isinstance(subset, str):
         return _by_text(sheet, subset)
@@ -108,7 +107,8 @@ def _has_level(sheet: pd.DataFrame, column: str, levels: list[Any] | str) -> Fla
         levels = [levels] if levels in found else levels.split(",")
     named = tuple(map(clean_name, levels))
     # As in a contrast, spellings are one level.
-    merged = labels(pd.Series(found), [], named).fillna(pd.Series(found))
+    with collecting():
+        merged = labels(pd.Series(found), named).fillna(pd.Series(found))
     meaning = dict(zip(found, merged, strict=True))
     kind = f"{name!r} level"
     wanted = [meaning.get(level) or choose(level, sorted(merged), kind) for level in named]

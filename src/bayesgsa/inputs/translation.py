@@ -8,6 +8,7 @@ from bayesgsa.core.errors import InputError, counted, examples
 from bayesgsa.core.identifiers import PARTS, identifier_kind, match, spreadsheet_dates, unwrap
 from bayesgsa.core.measurements import IdMap
 from bayesgsa.core.names import SYMBOL_COLUMNS, TALLIES, clean_names, find_column
+from bayesgsa.core.notes import caution, note
 
 _NO_SYMBOL = {"", "---", "--", "-", "NA", "na", "N/A", "nan", "<NA>", "NULL", "null"}
 
@@ -18,30 +19,28 @@ def own_map(genes: Names, symbols: Names, column: str) -> IdMap:
     return IdMap(f"the column {column!r}", table)
 
 
-def translate(genes: Names, id_map: IdMap | None, notes: list[str]) -> Names:
+def translate(genes: Names, id_map: IdMap | None) -> Names:
     """Each row's gene, or '' for a row that is to be left out."""
     part, sources, targets = _columns(genes, id_map) if id_map else ("symbol", genes, genes)
     plain = unwrap(genes, part)
     if plain is not genes:
         example = min(zip(genes[plain != genes], plain[plain != genes], strict=True))
-        notes.append("Read identifiers such as {!r} as {!r}.".format(*example))
+        note("Read identifiers such as {!r} as {!r}.".format(*example))
     if unnamed := int((plain == "").sum()):
-        notes.append(f"Left out {counted(unnamed, 'row')} with no name.")
+        note(f"Left out {counted(unnamed, 'row')} with no name.")
     if (tallies := pd.Index(plain, dtype=object).isin(TALLIES)).any():
-        notes.append(
-            f"Left out {examples(sorted(plain[tallies]), 2)}: unassigned reads, not genes."
-        )
+        note(f"Left out {examples(sorted(plain[tallies]), 2)}: unassigned reads, not genes.")
         plain = np.where(tallies, "", plain)
-    names = plain if id_map is None else _mapped(plain, sources, targets, id_map.name, notes)
+    names = plain if id_map is None else _mapped(plain, sources, targets, id_map.name)
     if dates := spreadsheet_dates(names):
-        notes.append(
+        caution(
             f"{examples(dates)} may be gene symbols that a spreadsheet turned into dates. They "
             "were not repaired, so they match no gene set."
         )
     return names
 
 
-def _mapped(genes: Names, sources: Names, targets: Names, name: str, notes: list[str]) -> Names:
+def _mapped(genes: Names, sources: Names, targets: Names, name: str) -> Names:
     targets = clean_names(symbol.replace(";", "///") for symbol in unwrap(targets))
     pairs = pd.DataFrame({"id": sources, "symbol": targets})
     several = np.array(["///" in symbol for symbol in targets], dtype=bool)
@@ -63,7 +62,7 @@ def _mapped(genes: Names, sources: Names, targets: Names, name: str, notes: list
             "platform and species, or leave out --id-map if they are gene symbols already."
         )
     ambiguous = sorted(genes[(found >= 0) & (names == "")])
-    notes.append(
+    note(
         f"Translated {counted(translated, 'identifier')} with {name}. Left out {unknown:,} "
         f"that it lacks, and {len(ambiguous):,} that are ambiguous"
         f"{f' ({examples(ambiguous, 3)})' if ambiguous else ''}."

@@ -4,12 +4,13 @@ import pandas as pd
 
 from bayesgsa.core.errors import InputError, examples
 from bayesgsa.core.measurements import Sheet
+from bayesgsa.core.notes import note
 from bayesgsa.io.files import File
 
 VARIABLE = "group"
 
 
-def read_cls(file: File, notes: list[str]) -> Sheet:
+def read_cls(file: File) -> Sheet:
     lines = [line.strip() for line in file.lines()]
     if lines[0].lower().lstrip("# ") in ("numeric", "continuous"):
         return Sheet(_profiles(file.name, lines[1:]), by_position=True)
@@ -29,7 +30,7 @@ def read_cls(file: File, notes: list[str]) -> Sheet:
     meaning = _meaning(file.name, found, names)
     if any(label != name for label, name in meaning.items()):
         pairs = ", ".join(f"{label!r} as {name!r}" for label, name in meaning.items())
-        notes.append(f"In {file.name}, read the label {pairs}.")
+        note(f"In {file.name}, read the label {pairs}.")
         _refuse_crossed(file.name, meaning)
     return Sheet(pd.DataFrame({VARIABLE: [meaning[label] for label in labels]}), by_position=True)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bayesgsa.core.errors import InputError, choose, examples
 from bayesgsa.core.measurements import IdMap, Loaded
+from bayesgsa.core.notes import note
 from bayesgsa.io.files import File, read_file
 from bayesgsa.io.gene_info import is_gene_info, read_gene_info
 
@@ -48,7 +49,7 @@ def check_species(species: str | None) -> str | None:
     return None if species is None else choose(species, _SPECIES, "species")
 
 
-def fetch_collection(text: str, species: str | None, notes: list[str]) -> File | None:
+def fetch_collection(text: str, species: str | None) -> File | None:
     """A GMT file for a name such as 'hallmark', 'h.all@2023.1' or 'enrichr:NAME'; else None."""
     if _FILE_NAME.fullmatch(text) or Path(text).is_file():
         return None
@@ -56,12 +57,12 @@ def fetch_collection(text: str, species: str | None, notes: list[str]) -> File |
         name = library[1] or library[2]
         query = f"geneSetLibrary?mode=text&libraryName={name}"
         file = _fetch("BAYESGSA_ENRICHR_URL", query, f"{name}.gmt", "--sets", name)
-        notes.append(f"Used Enrichr's library {name}.")
+        note(f"Used Enrichr's library {name}.")
         return file
     code, version = _msigdb_names(text, species)
     stored = f"{code}.v{version}.symbols.gmt"
     file = _fetch("BAYESGSA_MSIGDB_URL", f"{version}/{stored}", stored, "--sets", version)
-    notes.append(f"Used MSigDB's collection {code}, release {version}.")
+    note(f"Used MSigDB's collection {code}, release {version}.")
     return file
 
 
@@ -133,7 +134,7 @@ def _fetch(variable: str, tail: str, stored: str, flag: str, release: str | None
 def _if_whole(path: Path) -> File | None:
     """A GMT or gene_info file has tabs in every line, and ends with a line break."""
     try:
-        file = read_file(path, [])
+        file = read_file(path)
     except InputError:
         return None
     lines = file.lines()

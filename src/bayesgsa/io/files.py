@@ -46,7 +46,7 @@ def suffix_of(path: PathLike) -> str:
     return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
 
-def read_file(location: PathLike, notes: list[str], headers: Collection[str] = ()) -> File:
+def read_file(location: PathLike, headers: Collection[str] = ()) -> File:
     """'book.xlsx#name' chooses a sheet; otherwise one with any of `headers` is preferred."""
     path, wanted = Path(location).expanduser(), None
     book, _, after = path.name.rpartition("#")
@@ -64,7 +64,7 @@ def read_file(location: PathLike, notes: list[str], headers: Collection[str] = (
     if suffix in WORKBOOKS and (suffix != ".xls" or data.startswith((b"\xd0\xcf", b"PK\x03"))):
         from bayesgsa.io.workbooks import read_sheet
 
-        file = File(name, suffix, source, sheet=read_sheet(name, data, wanted, headers, notes))
+        file = File(name, suffix, source, sheet=read_sheet(name, data, wanted, headers))
     else:
         file = File(name, suffix, source, _as_utf8(name, data))
     if not file.sheet and (not file.data or file.data.isspace()):

@@ -20,7 +20,7 @@ def is_gct(file: File) -> bool:
     return file.suffix == ".gct" or file.opens_with("#1.2", "#1.3")
 
 
-def read_gct(file: File, notes: list[str]) -> Matrix:
+def read_gct(file: File) -> Matrix:
     lines = rows(file := with_sound_quotes(file))
     version = _next_row(lines).cells[:1]
     sizes = " ".join(_next_row(lines).cells).split()
@@ -39,13 +39,13 @@ def read_gct(file: File, notes: list[str]) -> Matrix:
     for row in islice((row for row in lines if any(row.cells)), sample_facts):
         cells, start = row.cells + [""] * len(header), row.end
         facts[cells[0]] = ["" if cell == "-666" else cell for cell in cells[first : len(header)]]
-    table = read_table(file, notes, Layout(header, start))
+    table = read_table(file, Layout(header, start))
     _require_size(file, genes, len(table.frame), "rows")
     sheet = Sheet(pd.DataFrame(facts)) if sample_facts else None
     return replace(matrix_from_table(table, 0, first), sheet=sheet)
 
 
-def read_res(file: File, notes: list[str]) -> Matrix:
+def read_res(file: File) -> Matrix:
     """Each sample has a column of values, and an unnamed one of present and absent calls."""
     lines = rows(file := with_sound_quotes(file))
     header = [*_next_row(lines).cells, ""]
@@ -57,7 +57,7 @@ def read_res(file: File, notes: list[str]) -> Matrix:
             "their descriptions, and the number of rows. If it is a plain table, name it .tsv."
         )
     check_shape(file.name, int(size[0]), len(header) // 2 - 1)
-    table = read_table(file, notes, Layout(header, start))
+    table = read_table(file, Layout(header, start))
     _require_size(file, int(size[0]), len(table.frame), "rows")
     named = table.frame.loc[:, table.frame.columns != ""]
     return matrix_from_table(replace(table, frame=named), 1, 2)

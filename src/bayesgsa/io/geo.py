@@ -25,7 +25,7 @@ def is_platform(file: File) -> bool:
     return file.opens_with("^", "!") and f"{_PLATFORM_TABLE}_begin".encode() in file.data
 
 
-def read_series_values(file: File, notes: list[str]) -> Matrix:
+def read_series_values(file: File) -> Matrix:
     body, layout = _table(file, _SERIES_TABLE)
     if not any(row.is_plain for row in head(body, layout.start)):
         links = [row[1] for row in _lines(body, "!Series_supplementary_file")]
@@ -35,7 +35,7 @@ def read_series_values(file: File, notes: list[str]) -> Matrix:
             "and give this file as --samples."
         )
     sheet = read_series_samples(body) if _lines(body, "!Sample_geo_accession") else None
-    return replace(matrix_from_table(read_table(body, notes, layout), 0), sheet=sheet)
+    return replace(matrix_from_table(read_table(body, layout), 0), sheet=sheet)
 
 
 def read_series_samples(file: File) -> Sheet:
@@ -59,9 +59,9 @@ def read_series_samples(file: File) -> Sheet:
     return Sheet(pd.DataFrame(columns, index=range(len(names))).fillna(""))
 
 
-def read_platform(file: File, notes: list[str]) -> pd.DataFrame:
+def read_platform(file: File) -> pd.DataFrame:
     body, layout = _table(file, _PLATFORM_TABLE)
-    return read_text_table(body, notes, layout)
+    return read_text_table(body, layout)
 
 
 def _lines(file: File, field: str) -> list[list[str]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bayesgsa.core.errors import InputError, counted
 from bayesgsa.core.names import NAME_COLUMNS, column_key
+from bayesgsa.core.notes import note
 from bayesgsa.core.numbers import MISSING, looks_numeric, mostly_numbers
 from bayesgsa.io.cells import head
 from bayesgsa.io.files import File
@@ -22,7 +23,7 @@ class Layout:
     """Whether `header` is that row itself."""
 
 
-def find_layout(file: File, notes: list[str], of_numbers: bool) -> Layout:
+def find_layout(file: File, of_numbers: bool) -> Layout:
     first = list(head(file))
     rows, starts = [row.cells for row in first], [0, *(row.end for row in first)]
     filled = [at for at, row in enumerate(first) if row.is_plain]
@@ -35,7 +36,7 @@ def find_layout(file: File, notes: list[str], of_numbers: bool) -> Layout:
     if at and len(rows[at - 1]) == width > 1 and rows[at - 1][0].startswith("#"):
         at -= _is_data(rows[at], body) and all(rows[at - 1][1:])
     if skipped := sum(row < at for row in filled):
-        notes.append(f"Skipped {counted(skipped, 'line')} above the table in {file.name}.")
+        note(f"Skipped {counted(skipped, 'line')} above the table in {file.name}.")
     header = rows[at]
     if len(header) == width - 1 and any(row[-1] for row in body if len(row) == width):
         header = ["", *header]  # R leaves out the corner above its row names.

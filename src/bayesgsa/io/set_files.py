@@ -9,6 +9,7 @@ import pandas as pd
 
 from bayesgsa.core.errors import InputError, counted, examples, spelling_key
 from bayesgsa.core.names import clean_names, find_column
+from bayesgsa.core.notes import caution, note
 from bayesgsa.core.numbers import MISSING
 from bayesgsa.io.cells import delimited, head, rows, with_sound_quotes
 from bayesgsa.io.files import File
@@ -33,14 +34,14 @@ def stem(name: str) -> str:
     return Path(name.removesuffix(".gz")).stem
 
 
-def read_sets(file: File, notes: list[str]) -> Listing:
+def read_sets(file: File) -> Listing:
     if file.suffix == ".grp":
         return [(stem(file.name), [line for line in file.lines() if not line.startswith("#")])]
     is_fixed = file.suffix in (".gmt", ".gmx")
     text = with_sound_quotes(file) if is_fixed else delimited(file)
     top = () if is_fixed else islice(head(text), 10)
     if any(None not in _named_columns(row.cells) for row in top):
-        return sets_from_table(file.name, read_text_table(file, notes))
+        return sets_from_table(file.name, read_text_table(file))
     if file.suffix == ".gmt" and b'"' not in file.data:  # The same cells, sooner.
         grid = [line.split("\t") for line in file.lines()]
     else:
@@ -54,19 +55,19 @@ def read_sets(file: File, notes: list[str]) -> Listing:
                 f"{file.name} is not a GMT file, or was cut short: the line {cells[0][:40]!r} has "
                 "no tabs. Each line needs a name, a description and the genes, with tabs between."
             )
-        return _listing(file.name, [cells for cells in grid if len(cells) > 1], notes)
+        return _listing(file.name, [cells for cells in grid if len(cells) > 1])
     columns = [list(cells) for cells in zip_longest(*grid, fillvalue="") if any(cells)]
     if file.suffix == ".gmx":
         # GenePattern pads its shorter columns with 'null'.
-        return _listing(file.name, [[c for c in cells if c != "null"] for cells in columns], notes)
+        return _listing(file.name, [[c for c in cells if c != "null"] for cells in columns])
     if len(columns) == 1:
         return [(stem(file.name), columns[0])]
     in_columns = _has_sets_in_columns(grid, columns)
     has_labels = any(map(_repeats, columns if in_columns else columns[:1]))
     if has_labels or any(map(_list_separator, columns[1:3])):
-        return sets_from_table(file.name, read_text_table(file, notes))
-    notes.append(f"Read each {'column' if in_columns else 'row'} of {file.name} as a gene set.")
-    return _listing(file.name, columns if in_columns else grid, notes)
+        return sets_from_table(file.name, read_text_table(file))
+    note(f"Read each {'column' if in_columns else 'row'} of {file.name} as a gene set.")
+    return _listing(file.name, columns if in_columns else grid)
 
 
 def sets_from_table(name: str, table: pd.DataFrame) -> Listing:
@@ -151,10 +152,10 @@ def _has_sets_in_columns(grid: list[list[str]], columns: list[list[str]]) -> boo
     return fitness(columns) >= fitness(grid)
 
 
-def _listing(name: str, sets: list[list[str]], notes: list[str]) -> Listing:
+def _listing(name: str, sets: list[list[str]]) -> Listing:
     """Each list is a name, a description if the second cell is no gene, and the genes."""
     if any(_WEIGHT.search(cell) for cells in sets for cell in cells[2:3]):
-        notes.append(f"Ignored the weights after the genes of {name}.")
+        caution(f"Ignored the weights after the genes of {name}.")
         sets = [[cells[0], *(_WEIGHT.sub("", cell) for cell in cells[1:])] for cells in sets]
     seconds = Counter(cell for cells in sets for cell in cells[1:2] if cell not in MISSING)
     genes = {cell for cell in seconds if " " not in cell and "://" not in cell}
@@ -174,7 +175,7 @@ def _listing(name: str, sets: list[list[str]], notes: list[str]) -> Listing:
         for cells in sets
     ]
     if bare := [cells[1] for cells, start in zip(sets, starts, strict=True) if start == 1]:
-        notes.append(
+        note(
             f"In {counted(len(bare), 'set')} of {name}, read the cell after the name as a gene, "
             f"not as a description: {examples(bare, 3)}."
         )

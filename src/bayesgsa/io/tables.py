@@ -11,6 +11,7 @@ import pandas as pd
 from bayesgsa.core.errors import InputError
 from bayesgsa.core.limits import check_limit, check_shape
 from bayesgsa.core.names import NAME_COLUMNS, clean_names, column_key
+from bayesgsa.core.notes import note
 from bayesgsa.core.numbers import MISSING, certain_mark, mostly_numbers
 from bayesgsa.io.cells import delimited, head, rows
 from bayesgsa.io.files import File
@@ -32,19 +33,19 @@ class Table:
     """Without a header, the columns are 'column 1' and so on, and this has their first cells."""
 
 
-def read_text_table(file: File, notes: list[str], layout: Layout | None = None) -> pd.DataFrame:
+def read_text_table(file: File, layout: Layout | None = None) -> pd.DataFrame:
     """Every cell as text, with '' for an empty one. The first row counts as the header."""
     if layout is None:
-        layout = find_layout(file := delimited(file), notes, of_numbers=False)
+        layout = find_layout(file := delimited(file), of_numbers=False)
     frame = _cells(file, layout)
     frame = pd.DataFrame({at: clean_names(frame[at]) for at in frame})
-    return _labelled(file, frame, layout.header, notes)
+    return _labelled(file, frame, layout.header)
 
 
-def read_table(file: File, notes: list[str], layout: Layout | None = None) -> Table:
+def read_table(file: File, layout: Layout | None = None) -> Table:
     """A table that is mostly numbers, perhaps with no header."""
     if layout is None:
-        layout = find_layout(file := delimited(file), notes, of_numbers=True)
+        layout = find_layout(file := delimited(file), of_numbers=True)
     header, first_row = layout.header, None
     if layout.headless:
         first_row = {f"column {at + 1}": cell for at, cell in enumerate(header)}
@@ -64,7 +65,7 @@ def read_table(file: File, notes: list[str], layout: Layout | None = None) -> Ta
     frame = _cells(file, layout) if frame is None else frame
     if numeric and not file.sheet and not _holds(frame[max(numeric)]).all():
         _require_whole_rows(file, layout, max(numeric) + 1, len(frame))
-    return Table(file.name, _labelled(file, frame, header, notes), file.separator, mark, first_row)
+    return Table(file.name, _labelled(file, frame, header), file.separator, mark, first_row)
 
 
 def _with_floats(
@@ -154,7 +155,7 @@ def _require_whole_rows(file: File, layout: Layout, width: int, height: int) -> 
             )
 
 
-def _labelled(file: File, frame: pd.DataFrame, header: list[str], notes: list[str]) -> pd.DataFrame:
+def _labelled(file: File, frame: pd.DataFrame, header: list[str]) -> pd.DataFrame:
     """Name the columns, and drop empty rows, empty unnamed columns and a last row of totals."""
     for at, name in enumerate(header):
         if name in ("", f"column {at + 1}") and not _holds(frame[at]).any():
@@ -165,7 +166,7 @@ def _labelled(file: File, frame: pd.DataFrame, header: list[str], notes: list[st
     if len(unnamed):
         frame = frame.drop(unnamed.index[~(unnamed.notna() & (unnamed != "")).any(axis=1)])
     if len(frame) > 1 and column_key(frame.iloc[-1, 0]) in _TOTALS:
-        notes.append(f"Left out the last row of {file.name}, {frame.iloc[-1, 0]!r}.")
+        note(f"Left out the last row of {file.name}, {frame.iloc[-1, 0]!r}.")
         frame = frame.iloc[:-1]
     frame.columns = pd.Index([header[at] for at in frame], dtype=object)
     frame.index = pd.RangeIndex(len(frame))

@@ -11,10 +11,11 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError
 from bayesgsa.core.errors import InputError, choose, examples
 from bayesgsa.core.limits import check_limit
 from bayesgsa.core.names import column_key
+from bayesgsa.core.notes import note
 
 
 def read_sheet(
-    name: str, data: bytes, wanted: str | None, headers: Collection[str], notes: list[str]
+    name: str, data: bytes, wanted: str | None, headers: Collection[str]
 ) -> list[list[Any]]:
     """The cells of the named sheet, or the first with one of `headers`, or the first table."""
 
@@ -43,7 +44,7 @@ def read_sheet(
             for row in rows[first - top + 1 : last - top + 1]:
                 row[column - left] = rows[first - top][column - left]
     if others := [other for other in names if other != sheet.name]:
-        notes.append(
+        note(
             f"Read the sheet {sheet.name!r} of {name}. For {examples(others)}, write the path as "
             f"in '{name}#{others[0]}'."
         )

@@ -1,6 +1,5 @@
 """Run Markov chains side by side, average what they draw, and check that they agree."""
 
-import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ import numpy as np
 from numba.core import event
 
 from bayesgsa.core.arrays import Floats
+from bayesgsa.core.notes import caution, note, say
 from bayesgsa.core.parallel import batches, map_threads
 from bayesgsa.core.progress import track
 
@@ -38,7 +38,6 @@ class Posterior:
     errors: dict[str, Floats]
     """The Monte Carlo standard error of each of `means`."""
     diagnostics: dict[str, Any]
-    notes: tuple[str, ...]
 
     @property
     def arrays(self) -> dict[str, Floats]:
@@ -86,12 +85,12 @@ def run_chains(
             kept = {name: np.hstack(parts) for name, parts in tally.traces.items()}
             diagnostics = diagnose(kept)
             more = 0 if diagnostics["converged"] else min(tally.count, max_draws - tally.count)
+    _note_convergence(diagnostics, draws)
     return Posterior(
         kept,
         {name: total.mean(axis=0) / tally.count for name, total in tally.totals.items()},
         {name: tally.error(name) for name in tally.totals},
         diagnostics,
-        _notes(diagnostics, draws),
     )
 
 
@@ -164,22 +163,24 @@ class _CompileNotice(event.Listener):
 
     def on_start(self, _: event.Event) -> None:
         if not _CompileNotice.said:
-            logging.getLogger("bayesgsa").warning("Compiling the sampler; later runs reuse it.")
+            say(["Compiling the sampler; later runs reuse it."])
         _CompileNotice.said = True
 
     def on_end(self, _: event.Event) -> None:
         pass
 
 
-def _notes(diagnostics: dict[str, Any], planned: int) -> tuple[str, ...]:
+def _note_convergence(diagnostics: dict[str, Any], planned: int) -> None:
     draws, parameters = diagnostics["draws"], diagnostics["parameters"]
     if diagnostics["converged"]:
-        return (f"The chains needed {draws:,} draws each to converge.",) * (draws > planned)
+        if draws > planned:
+            note(f"The chains needed {draws:,} draws each to converge.")
+        return
     worst = max(parameters, key=lambda name: parameters[name]["rhat"])
     least = min(found["ess"] for found in parameters.values())
-    return (
+    caution(
         f"The chains have not converged after {draws:,} draws each: R-hat reaches "
         f"{parameters[worst]['rhat']:.2f} for {worst} (at most {MOST_RHAT} is wanted), and the "
         f"least ESS is {least:.0f} (at least {LEAST_ESS}). Do not rely on the probabilities; "
-        "raise --warmup and --max-draws.",
+        "raise --warmup and --max-draws."
     )

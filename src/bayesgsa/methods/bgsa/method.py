@@ -13,10 +13,11 @@ from bayesgsa.core.arrays import Floats, Ints
 from bayesgsa.core.fdr import bayesian_fdr
 from bayesgsa.core.findings import Evidence
 from bayesgsa.core.method_record import USUAL_FDR
+from bayesgsa.core.notes import caution, collecting, pass_on
 from bayesgsa.core.progress import track
 from bayesgsa.genes.align import Aligned
 from bayesgsa.methods.bgsa.grid import interval, variance_grid
-from bayesgsa.methods.bgsa.observations import unit_notes
+from bayesgsa.methods.bgsa.observations import check_units
 from bayesgsa.methods.bgsa.posterior import SetPosterior
 from bayesgsa.methods.bgsa.settings import Settings
 from bayesgsa.methods.bgsa.solving import Collection, Solved, solve_collection, split_collections
@@ -27,9 +28,9 @@ _MOST_CALLED = 0.5
 def run(aligned: Aligned, **options: Any) -> Evidence:
     """Solve each collection alone, and put the answers in one table."""
     settings = Settings(**options)
-    notes = unit_notes(aligned.fits, settings.standardize)
+    check_units(aligned.fits, settings.standardize)
     if not settings.mixture:
-        notes.append(
+        caution(
             "Without the mixture no set is null: probability and fdr refer to a tau2 above the "
             "collection's median."
         )
@@ -38,20 +39,19 @@ def run(aligned: Aligned, **options: Any) -> Evidence:
     studies = [study for collection in collections for study in collection.studies]
     effects = sum(fit.effects.shape[1] for fit in aligned.fits)
     grid = variance_grid(studies, aligned.sizes * effects, settings.held_df)
-    parts = [
-        solve_collection(aligned, collection, grid, settings)
-        for collection in track(collections, "Solving BGSA", len(collections))
-    ]
+    parts = []
+    for name, collection in track(named.items(), "Solving BGSA", len(named)):
+        with collecting() as said:
+            parts.append(solve_collection(aligned, collection, grid, settings))
+        pass_on(said, f"{name}: " * (len(named) > 1))
     posteriors = {name: part.posterior for name, part in zip(named, parts, strict=True)}
-    for name, posterior in posteriors.items():
-        notes += [f"{name}: {note}" if len(named) > 1 else note for note in posterior.notes]
 
     rows = np.concatenate([collection.rows for collection in collections])
     order = np.argsort(rows)
     sets = _joined((_set_columns(posterior, grid) for posterior in posteriors.values()), order)
     sets["fdr"] = bayesian_fdr(sets["fdr"])
     if settings.mixture and (called := (sets["fdr"] <= USUAL_FDR).mean()) > _MOST_CALLED:
-        notes.append(
+        caution(
             f"{called:.0%} of the sets have an fdr of at most {USUAL_FDR}. Here 'active' only "
             "means 'not among the quietest sets', as happens when most genes change. Rank by "
             "tau2, or use the default method to find the sets that stand out."
@@ -72,7 +72,6 @@ def run(aligned: Aligned, **options: Any) -> Evidence:
         arrays={"tau2_grid": np.exp(grid)}
         | {f"member_{name}": values for name, values in members.items()}
         | {f"draws/{name}": values for name, values in draws.items()},
-        notes=tuple(notes),
     )
 
 

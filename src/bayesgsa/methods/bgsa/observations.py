@@ -6,6 +6,7 @@ import numpy as np
 
 from bayesgsa.core.arrays import Floats, Ints
 from bayesgsa.core.errors import InputError, examples
+from bayesgsa.core.notes import caution, note
 from bayesgsa.genes.align import Aligned
 from bayesgsa.genes.fit import Fit
 
@@ -48,7 +49,7 @@ def observe(aligned: Aligned, genes: Ints, standardize: bool) -> list[Observatio
     return studies
 
 
-def unit_notes(fits: tuple[Fit, ...], standardize: bool) -> list[str]:
+def check_units(fits: tuple[Fit, ...], standardize: bool) -> None:
     """Say what τ² is measured in, and refuse studies whose effects have no common unit."""
     scores = [
         fit.name
@@ -60,20 +61,18 @@ def unit_notes(fits: tuple[Fit, ...], standardize: bool) -> list[str]:
             f"bgsa shares one effect size between studies, and {examples(scores)} has only "
             "z-scores to compare by. Give the table's sample sizes, or use the default method."
         )
-    notes = []
     if scores:
-        notes.append("The table has no sample size, so effects and tau2 are in standard errors.")
+        note("The table has no sample size, so effects and tau2 are in standard errors.")
     elif any(fit.samples is None and (standardize or not fit.has_fold_changes) for fit in fits):
-        notes.append("Effects from a table are in residual standard deviations.")
+        note("Effects from a table are in residual standard deviations.")
     if not standardize and any(np.median(fit.variance) > _LARGE_VARIANCE for fit in fits):
-        notes.append(
+        caution(
             "The priors expect effects of about 1, and these values vary far more, so tau2 may be "
             "far too small. Standardise them, or take logs."
         )
     if len(fits) > 1:
         units = "" if standardize else " Their values are taken to be in the same units."
-        notes.append(f"The studies share each set's tau2, and each has its own effects.{units}")
-    return notes
+        note(f"The studies share each set's tau2, and each has its own effects.{units}")
 
 
 def _standard_deviation(fit: Fit, rows: Ints) -> Floats:

@@ -23,7 +23,6 @@ class SetPosterior:
     """The Monte Carlo standard error of `active`."""
     draws: dict[str, Floats] = field(default_factory=dict)
     diagnostics: dict[str, Any] = field(default_factory=dict)
-    notes: tuple[str, ...] = ()
 
 
 def summarise(

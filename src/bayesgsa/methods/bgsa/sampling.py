@@ -166,7 +166,6 @@ def _sample(
         error=found.errors["active"],
         draws=found.draws,
         diagnostics=found.diagnostics,
-        notes=found.notes,
     )
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from bayesgsa.core.fdr import benjamini_hochberg
 from bayesgsa.core.findings import Evidence
+from bayesgsa.core.notes import caution, note
 from bayesgsa.core.progress import track
 from bayesgsa.genes.align import Aligned
 from bayesgsa.genes.fit import study_information
@@ -24,14 +25,13 @@ from bayesgsa.resources.gene_classes import gene_classes
 
 def run(aligned: Aligned, *, seed: int, rotations: int, correlation: float) -> Evidence:
     """Test each set against rotated samples and against other genes, and describe it."""
-    notes: list[str] = []
     membership, classes = aligned.membership, gene_classes(aligned.genes)
-    sources = _sources(aligned, correlation, notes)
+    sources = _sources(aligned, correlation)
     genes = gene_posteriors(sources, len(aligned.genes))
     estimates = [study_estimate(source, membership, correlation) for source in sources]
     pooled = pool(estimates)
 
-    weighted = weight_by_agreement(sources, len(aligned.genes), notes)
+    weighted = weight_by_agreement(sources, len(aligned.genes))
     tests = run_tests(weighted, membership, classes, rotations, seed, correlation)
     p_value = set_p_values(tests, common_p_value(estimates))
     probability = probability_active(p_value)
@@ -60,27 +60,27 @@ def run(aligned: Aligned, *, seed: int, rotations: int, correlation: float) -> E
     background = "all measured genes"
     if not tests.panels[0].core.all():
         background = "measured genes that are as well studied as its own"
-    notes.append(f"Each set is compared with {background}.")
+    note(f"Each set is compared with {background}.")
     model = {
         "background": background,
         "background_genes": len(tests.panels[0].genes),
         "z_scale": tests.panels[0].scorer.scale,
     }
-    return Evidence(-np.log(p_value), columns, genes.columns(), model, notes=tuple(notes))
+    return Evidence(-np.log(p_value), columns, genes.columns(), model)
 
 
-def _sources(aligned: Aligned, correlation: float, notes: list[str]) -> list[Source]:
-    fits = [weight_groups(fit, notes) for fit in aligned.fits]
+def _sources(aligned: Aligned, correlation: float) -> list[Source]:
+    fits = [weight_groups(fit) for fit in aligned.fits]
     sources = []
     for fit, positions, information in zip(
         fits, aligned.positions, study_information(fits), strict=True
     ):
         if not fit.has_sample_size and any(other.has_sample_size for other in fits):
-            notes.append(f"The size of {fit.name} is not given, so it counts as a typical study.")
+            note(f"The size of {fit.name} is not given, so it counts as a typical study.")
         elif not fit.has_sample_size:
-            notes.append(f"The size of {fit.name} is not given: effects are in standard errors.")
+            note(f"The size of {fit.name} is not given: effects are in standard errors.")
         if fit.samples is None:
-            notes.append(
+            caution(
                 f"{fit.name} has no samples to rotate, so the genes of a set are assumed to have "
                 f"a correlation of {correlation:g}. The full matrix would find more."
             )

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from bayesgsa.core.arrays import Floats
+from bayesgsa.core.notes import caution
 from bayesgsa.methods.calibrated.panel import Source
 
 # Unrelated studies reach about this correlation by chance, once hidden factors are out.
@@ -13,7 +14,7 @@ _LEAST_WEIGHT = 0.1
 _NOTED_WEIGHT = 0.5
 
 
-def weight_by_agreement(sources: list[Source], genes: int, notes: list[str]) -> list[Source]:
+def weight_by_agreement(sources: list[Source], genes: int) -> list[Source]:
     """Scale each study by how near it comes, with its best partner, to the best pair's agreement.
 
     It takes three studies with samples to tell which one is out of line.
@@ -39,7 +40,7 @@ def weight_by_agreement(sources: list[Source], genes: int, notes: list[str]) -> 
     for at, factor in zip(judged, factors, strict=True):
         weighted[at] = replace(sources[at], trust=factor)
         if factor < _NOTED_WEIGHT:
-            notes.append(
+            caution(
                 f"{sources[at].fit.name} agrees less with the other studies than they do with "
                 f"each other, so the adjusted view gives it {factor:.0%} of its weight. Check "
                 "that its case and control are the right way round."

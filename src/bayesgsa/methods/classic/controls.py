@@ -7,6 +7,7 @@ from bayesgsa.core.arrays import Flags, Names
 from bayesgsa.core.errors import InputError, counted, examples
 from bayesgsa.core.gene_sets import GeneSets, incidence
 from bayesgsa.core.identifiers import match
+from bayesgsa.core.notes import note
 from bayesgsa.genes.align import Aligned
 
 POSITIVE, NEGATIVE = "positive control", "negative control"
@@ -20,7 +21,7 @@ def with_controls(
     size: int | None,
     limits: tuple[int, int],
     seed: int,
-) -> tuple[GeneSets, str]:
+) -> GeneSets:
     """Add `count` sets of the positive genes, and as many of the genes that no list holds.
 
     They have the median set's size, or half the smaller pool if that is less, so that they differ.
@@ -60,7 +61,8 @@ def with_controls(
     drawn = " and ".join(
         f"{counted(count, kind)} from {counted(pool.sum(), 'gene')}" for kind, pool in pools.items()
     )
-    return extended, f"Drew {drawn}, with {size} genes each. They are tested like any other set."
+    note(f"Drew {drawn}, with {size} genes each. They are tested like any other set.")
+    return extended
 
 
 def _among(genes: Names, listed: Names) -> Flags:

@@ -43,7 +43,7 @@ class _Catalog:
 
     def __init__(self, aligned: Aligned) -> None:
         self._relabelling = Relabelling(only_study(aligned))
-        counts, self._notes = catalog_counts(aligned)
+        counts = catalog_counts(aligned)
         genes = np.flatnonzero(counts)
         self._entries = counts.sum()
         self._shares = counts[genes] / self._entries
@@ -75,6 +75,6 @@ class _Catalog:
         (score,) = of_labels(self._relabelling.observed)
         columns = {"score": score} | ({"direction": directions(score >= 0)} if signed else {})
         evidence = permutation_test(
-            self._relabelling, of_labels, permutations, seed, columns, self._notes, signed
+            self._relabelling, of_labels, permutations, seed, columns, signed
         )
         return replace(evidence, model={"s0": self._fudge})

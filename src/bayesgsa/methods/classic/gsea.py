@@ -9,6 +9,7 @@ import numpy as np
 from bayesgsa.core.arrays import Floats, Names
 from bayesgsa.core.errors import InputError
 from bayesgsa.core.findings import Evidence
+from bayesgsa.core.notes import caution, note
 from bayesgsa.genes.align import Aligned
 from bayesgsa.genes.fit import Fit
 from bayesgsa.genes.permutation import Draw, Regression, Relabelling, resample
@@ -29,7 +30,6 @@ class _Ranking:
     metric: Floats
     draw: Draw
     measure: Callable[[Floats], Floats]
-    notes: tuple[str, ...]
 
 
 def gsea(aligned: Aligned, *, seed: int, permutations: int, metric: str) -> Evidence:
@@ -65,13 +65,12 @@ def gsea(aligned: Aligned, *, seed: int, permutations: int, metric: str) -> Evid
         },
         genes={"metric": genes.metric},
         model={"metric": genes.name},
-        notes=genes.notes,
     )
 
 
 def _by_samples(fit: Fit, name: str, permutations: int) -> _Ranking:
     relabelling = Relabelling(fit)
-    notes = relabelling.notes(permutations)
+    relabelling.caution_if_few(permutations)
     if not relabelling.is_two_plain_groups:
         if name == "signal-to-noise":
             raise InputError(
@@ -79,12 +78,12 @@ def _by_samples(fit: Fit, name: str, permutations: int) -> _Ranking:
             )
         if name == "auto":
             name = "t"
-            notes += ("Genes are ranked by t, because signal-to-noise cannot follow this design.",)
+            note("Genes are ranked by t, because signal-to-noise cannot follow this design.")
     if name == "t":
         measure = _t_statistic(Regression(relabelling))
     else:
         name, measure = "signal-to-noise", signal_to_noise(relabelling.samples.values)
-    return _Ranking(name, measure(relabelling.observed)[0], relabelling.draw, measure, notes)
+    return _Ranking(name, measure(relabelling.observed)[0], relabelling.draw, measure)
 
 
 def _t_statistic(regression: Regression) -> Callable[[Floats], Floats]:
@@ -100,11 +99,11 @@ def _by_table(fit: Fit, name: str) -> _Ranking:
     def draw(rng: np.random.Generator, count: int) -> Floats:
         return rng.permuted(np.tile(metric, (count, 1)), axis=1)
 
-    note = (
+    caution(
         "Preranked GSEA permutes genes, which treats them as independent. On real data its "
         "p-values are too small."
     )
-    return _Ranking("preranked", metric, draw, np.asarray, (note,))
+    return _Ranking("preranked", metric, draw, np.asarray)
 
 
 def _significance(

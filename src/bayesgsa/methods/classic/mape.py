@@ -14,6 +14,7 @@ from bayesgsa.core.arrays import Flags, Floats, Ints
 from bayesgsa.core.errors import InputError, counted
 from bayesgsa.core.fdr import benjamini_hochberg
 from bayesgsa.core.findings import Evidence
+from bayesgsa.core.notes import caution
 from bayesgsa.genes.align import Aligned
 from bayesgsa.genes.permutation import Regression, Relabelling, resample
 from bayesgsa.methods.classic.p_values import pooled_p_values
@@ -69,8 +70,7 @@ class _Studies:
         self._aligned, self._seed, self._permutations = aligned, seed, permutations
         self._relabellings = [Relabelling(fit) for fit in aligned.fits]
         self._order = _order_statistic(combine, rth, len(aligned.fits))
-        counts, self._notes = catalog_counts(aligned)
-        self._in_catalog = counts > 0
+        self._in_catalog = catalog_counts(aligned) > 0
 
     def by_sets(self) -> _Stage:
         self._check_memory(len(self._aligned.sizes))
@@ -112,15 +112,13 @@ class _Studies:
         score, (p_value, fdr) = np.full(len(stage.tested), np.nan), np.ones((2, len(stage.tested)))
         score[stage.tested], p_value[stage.tested] = stage.scores, stage.p_values[0]
         fdr[stage.tested] = benjamini_hochberg(stage.p_values[0])
-        notes = self._notes
         for relabelling in self._relabellings:
-            notes += relabelling.notes(self._permutations)
+            relabelling.caution_if_few(self._permutations)
         if untested := int((~stage.tested).sum()):
-            notes += (f"Gave a p-value of 1 to {counted(untested, 'set')} with {lack}.",)
+            caution(f"Gave a p-value of 1 to {counted(untested, 'set')} with {lack}.")
         return Evidence(
             strength=np.where(stage.tested, -p_value, -2),
             sets={"score": score, "p_value": p_value, "fdr": fdr},
-            notes=notes,
         )
 
     def _pooled(self, study: int, genes: Ints, summary: Callable[[Floats], Floats]) -> Floats:

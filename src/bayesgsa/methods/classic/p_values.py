@@ -22,13 +22,13 @@ def permutation_test(
     permutations: int,
     seed: int,
     columns: dict[str, np.ndarray],
-    notes: tuple[str, ...] = (),
     signed: bool = False,
 ) -> Evidence:
     """Test each set's statistic against its own upper tail, and put the result after `columns`.
 
     A `signed` statistic has a `p_value` for both tails and, as in GSA, an `fdr` for each.
     """
+    relabelling.caution_if_few(permutations)
     observed = statistic(relabelling.observed)[0]
     size = np.abs if signed else np.asarray
 
@@ -51,7 +51,6 @@ def permutation_test(
     return Evidence(
         strength=ranking(-tests["fdr"], -p_value, distance),
         sets=columns | tests,
-        notes=(*notes, *relabelling.notes(permutations)),
     )
 
 

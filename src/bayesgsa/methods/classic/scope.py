@@ -4,6 +4,7 @@ import numpy as np
 
 from bayesgsa.core.arrays import Ints
 from bayesgsa.core.errors import InputError
+from bayesgsa.core.notes import note
 from bayesgsa.genes.align import Aligned
 from bayesgsa.genes.fit import Fit
 
@@ -17,13 +18,13 @@ def only_study(aligned: Aligned) -> Fit:
     return aligned.fits[0]
 
 
-def catalog_counts(aligned: Aligned) -> tuple[Ints, tuple[str, ...]]:
+def catalog_counts(aligned: Aligned) -> Ints:
     """How often each gene counts in the background: once for each tested set that holds it.
 
     A set that is most of its own background could never stand out, so then every gene counts once.
     """
     counts = np.bincount(aligned.membership.indices, minlength=len(aligned.genes))
     if 2 * aligned.sizes.max() <= np.count_nonzero(counts):
-        return counts, ()
-    note = "One set holds most of the sets' genes, so all measured genes are the background."
-    return np.ones_like(counts), (note,)
+        return counts
+    note("One set holds most of the sets' genes, so all measured genes are the background.")
+    return np.ones_like(counts)

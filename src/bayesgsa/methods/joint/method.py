@@ -8,6 +8,7 @@ from bayesgsa.core.arrays import Floats
 from bayesgsa.core.errors import InputError, examples
 from bayesgsa.core.fdr import bayesian_fdr
 from bayesgsa.core.findings import Evidence, study_column
+from bayesgsa.core.notes import caution, note
 from bayesgsa.genes.align import Aligned
 from bayesgsa.methods.chains import Posterior, announcing_compilation, run_chains
 from bayesgsa.methods.joint.likelihood import FATES, PARAMETERS, STATUSES, Mixture
@@ -36,6 +37,7 @@ def run(
     _check(aligned, variances, varying_status, prior_shares, estimate_shares)
     variances = variances or ("common" if feedback else "gene")
     components = components or ("sampled" if feedback else "fitted")
+    _note_settings(aligned, feedback, variances)
     sampled, genes = components == "sampled", len(aligned.genes)
     names = tuple(fit.name for fit in aligned.fits)
     data = observe(aligned, variances == "common")
@@ -73,7 +75,6 @@ def run(
         genes=gene_columns,
         model=model,
         arrays=posterior.arrays,
-        notes=(*_notes(aligned, feedback, variances), *posterior.notes),
     )
 
 
@@ -148,13 +149,11 @@ def _fitted_values(fitted: Mixture, estimated: Floats, names: tuple[str, ...]) -
     return values
 
 
-def _notes(aligned: Aligned, feedback: bool, variances: str) -> list[str]:
-    notes = []
+def _note_settings(aligned: Aligned, feedback: bool, variances: str) -> None:
     if feedback and np.bincount(aligned.membership.indices).max() > 1:
-        notes.append(
+        caution(
             "The sets overlap, so with feedback a gene can count as changed because many sets "
             "list it, and sets can be called on pure noise. Compare a run without --feedback."
         )
     if variances == "common" and (tables := _tables(aligned)):
-        notes.append(f"Genes keep their own variances in a table of effects: {examples(tables)}.")
-    return notes
+        note(f"Genes keep their own variances in a table of effects: {examples(tables)}.")
