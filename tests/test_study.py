@@ -44,6 +44,23 @@ def test_no_order_of_rows_or_samples_changes_the_fit(seed, scale):
     assert z_of(made).equals(z_of(study(rows, SHEET, scale=scale)))
 
 
+def test_a_study_is_final():
+    made = study(2**VALUES, SHEET)
+    before = pickle.dumps((made.notes, made.record, made.fit.z))
+    for name in ("name", "fit", "notes", "anything"):
+        with pytest.raises(AttributeError):
+            setattr(made, name, None)
+    made.record["inputs"]["expression"].clear()
+    analyze(made, {"a": VALUES.index[:10]}, method="gsea", permutations=10)
+    assert pickle.dumps((made.notes, made.record, made.fit.z)) == before
+
+
+def test_the_values_as_read_are_held_only_where_a_method_may_want_them():
+    assert study(VALUES, SHEET).fitted.matrix is not None
+    for made in (study(COUNTS, SHEET), study(VALUES, SHEET, normalize=False), Study(VALUES - 8)):
+        assert made.fitted.matrix is None
+
+
 def test_inputs_are_not_modified():
     values = pd.concat([COUNTS, COUNTS[:3]]).astype(float).rename(index=" {} ".format)
     sheet, id_map = SHEET.copy(), pd.DataFrame({"id": COUNTS.index, "symbol": COUNTS.index})

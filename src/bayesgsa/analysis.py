@@ -13,23 +13,24 @@ from bayesgsa.core.notes import collecting, pass_on, recorded, say
 from bayesgsa.core.parallel import using_threads
 from bayesgsa.genes.align import Aligned, align
 from bayesgsa.genes.fit import Fit
+from bayesgsa.genes.fitted_study import FittedStudy, as_taken
+from bayesgsa.genes.other_names import in_names_of, on_common_names
 from bayesgsa.genes.shared_samples import require_separate_samples
-from bayesgsa.inputs.collection import Collection, load_collection
+from bayesgsa.inputs.collection import Collection, SetsSource, load_collection
 from bayesgsa.io.downloads import check_species
 from bayesgsa.methods.registry import DEFAULT_METHOD, find_method, method_function, resolve_options
 from bayesgsa.result import Result
-from bayesgsa.results.labelling import describe_fit
-from bayesgsa.results.method_values import as_taken, label_with_fits
+from bayesgsa.results.labelling import describe_fit, label_with_fits
 from bayesgsa.study import Study
 
 
 def analyze(
     studies: Study | Sequence[Study],
-    gene_sets: Any,
+    gene_sets: SetsSource,
     *,
     method: str = DEFAULT_METHOD,
     species: str | None = None,
-    **options: Any,
+    **options: object,
 ) -> Result:
     """Find the gene sets that changed in one study, or across several.
 
@@ -55,7 +56,7 @@ def analyze(
 class Job:
     """Studies matched to gene sets, ready for any method that takes these values."""
 
-    studies: tuple[Study, ...]
+    studies: tuple[FittedStudy, ...]
     collection: Collection
     aligned: Aligned
     notes: tuple[str, ...]
@@ -68,7 +69,7 @@ def prepare_for(
     name: str,
     options: dict[str, Any],
     studies: Study | Sequence[Study],
-    gene_sets: Any,
+    gene_sets: SetsSource,
     species: str | None,
 ) -> Job:
     """The job for one method, with the values that it takes."""
@@ -80,20 +81,23 @@ def prepare_for(
 
 def prepare(
     studies: Study | Sequence[Study],
-    gene_sets: Any,
+    gene_sets: SetsSource,
     species: str | None,
     least: int,
     most: int,
     values: Unlogged | None = None,
 ) -> Job:
     listed = tuple(studies) if isinstance(studies, list | tuple) else (studies,)
-    checked = tuple(study for study in listed if isinstance(study, Study))
+    checked = tuple(study.fitted for study in listed if isinstance(study, Study))
     if not listed or len(checked) < len(listed):
         raise InputError("Give a bayesgsa.Study, or a list of them, as the first argument.")
     check_limit("The meta-analysis", len(checked), "studies")
     species = check_species(species) or _common_species(checked)
     collection = load_collection(gene_sets, species)
-    matched = [s.matched_to(collection.sets.genes, s.species or species) for s in checked]
+    matched = on_common_names(checked, collection.sets.genes, species)
+    with collecting() as said:
+        sets = in_names_of(matched, collection.sets)
+    collection = replace(collection, sets=sets, notes=(*collection.notes, *said))
     named = sorted(zip(matched, _named_fits(matched), strict=True), key=lambda p: _place(p[0]))
     checked = tuple(as_taken(study, values) for study, _ in named)
     usual = tuple(fit for _, fit in named)
@@ -139,20 +143,21 @@ def run_method(job: Job, name: str, options: dict[str, Any]) -> Result:
         return Result(label_with_fits(job.aligned, job.usual_fits, evidence, run))
 
 
-def _common_species(studies: Sequence[Study]) -> str | None:
-    named = {study.species for study in studies} - {None}
+def _common_species(studies: Sequence[FittedStudy]) -> str | None:
+    named = {study.reading.species for study in studies} - {None}
     return named.pop() if len(named) == 1 else None
 
 
-def _place(study: Study) -> tuple[str, int, float]:
+def _place(study: FittedStudy) -> tuple[str, int, float]:
     """Studies go in name order, and unnamed ones by their data, so the given order is no matter."""
-    return (study.name or "").casefold(), len(study.fit.genes), float(abs(study.fit.z).sum())
+    fit = study.fit
+    return (study.reading.name or "").casefold(), len(fit.genes), float(abs(fit.z).sum())
 
 
-def _named_fits(studies: Sequence[Study]) -> list[Fit]:
+def _named_fits(studies: Sequence[FittedStudy]) -> list[Fit]:
     """The fits, under names that tell them apart."""
     names = [
-        study.name or ("study" if len(studies) == 1 else f"study{number}")
+        study.reading.name or ("study" if len(studies) == 1 else f"study{number}")
         for number, study in enumerate(studies, 1)
     ]
     if repeated := sorted({name for name in names if names.count(name) > 1}):

@@ -14,12 +14,13 @@ from bayesgsa import __version__
 from bayesgsa.analysis import Job, prepare, run_method
 from bayesgsa.core.errors import InputError, examples
 from bayesgsa.core.fdr import benjamini_hochberg
-from bayesgsa.core.findings import study_column
+from bayesgsa.core.findings import Record, study_column
 from bayesgsa.core.method_record import AS_GIVEN, USUAL_FDR, Method, Option
 from bayesgsa.core.notes import caution, collecting, from_record, pass_on, recorded, say
 from bayesgsa.core.parallel import using_threads
 from bayesgsa.genes.align import Aligned
-from bayesgsa.inputs.collection import Collection, load_collection
+from bayesgsa.genes.other_names import in_names_of
+from bayesgsa.inputs.collection import Collection, SetsSource, load_collection
 from bayesgsa.io.files import read_file, suffix_of
 from bayesgsa.io.folder import (
     COMPARISON_FILES,
@@ -67,7 +68,7 @@ class Comparison:
     genes: pd.DataFrame | None
     """The table of `sam_fisher`, if it was asked for."""
     results: dict[str, Result]
-    run: dict[str, Any]
+    run: Record
 
     def save(self, out: str | Path, overwrite: bool = False) -> None:
         """Write the tables in the folder `out`, and each method's whole result in a subfolder."""
@@ -89,13 +90,13 @@ class Comparison:
 
 def compare(
     studies: Study | Sequence[Study],
-    gene_sets: Any,
+    gene_sets: SetsSource,
     *,
     methods: str | Sequence[str] | None = None,
     positive_genes: str | os.PathLike[str] | Iterable[str] | None = None,
     sam_fisher: bool = False,
     species: str | None = None,
-    **options: Any,
+    **options: object,
 ) -> Comparison:
     """Run several methods on one input, and measure their agreement.
 
@@ -252,11 +253,13 @@ def _with_controls(job: Job, positive: Collection | None, settings: dict[str, An
         if settings["control_size"] is not None:
             raise InputError("--control-size needs --controls or --positive-genes. Add one.")
         return job.collection
+    with collecting():
+        genes = None if positive is None else in_names_of(job.studies, positive.sets).genes
     with collecting() as said:
         sets = with_controls(
             job.aligned,
             job.collection.sets,
-            None if positive is None else positive.sets.genes,
+            genes,
             settings["controls"] or _CONTROLS,
             settings["control_size"],
             (settings["min_size"], settings["max_size"]),

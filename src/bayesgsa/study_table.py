@@ -13,15 +13,16 @@ from bayesgsa.core.measurements import Loaded
 from bayesgsa.core.names import clean_name, column_key
 from bayesgsa.core.notes import collecting, note
 from bayesgsa.core.progress import track
+from bayesgsa.inputs.keywords import FILES, KEYWORDS
 from bayesgsa.io.contrast_lists import read_contrast_list
 from bayesgsa.io.files import PathLike, read_file
 from bayesgsa.io.tables import read_text_table
 from bayesgsa.study import Study, make_study
 
-PATH_COLUMNS = ("expression", "samples", "effects", "id_map")
+# A contrast takes three columns, and only a batch's row may stand for several cell types.
 COLUMNS = (
-    *("name", *PATH_COLUMNS, "variable", "case", "control", "design", "block", "scale", "subset"),
-    *("species", "layer", "pseudobulk", "min_cells", "group_sizes", "columns", "normalize"),
+    *(name for name in KEYWORDS if name not in ("contrast", "cell_type")),
+    *("variable", "case", "control"),
 )
 _SYNONYMS = {"study": "name", "studyname": "name"}
 # R and pandas write these for an empty cell. A level may really be called so.
@@ -72,11 +73,11 @@ def read_studies(source: PathLike | pd.DataFrame, species: str | None = None) ->
     studies = []
     for number, row in enumerate(track(table.content, "Reading studies", len(table.content)), 1):
         try:
-            studies.append(make_study(**{"species": species, **row}))
+            fitted = make_study(**{"species": species, **row}).fitted
         except InputError as error:
             raise InputError(f"Study {row.get('name', number)!r}: {error}") from None
         origin = {"studies": table.source | {"rows": len(table.content)}} if table.source else {}
-        studies[-1].add_history(table.notes if number == 1 else (), **origin)
+        studies.append(Study.of(fitted.preceded_by(table.notes if number == 1 else (), **origin)))
     return studies
 
 
@@ -118,7 +119,7 @@ def _keywords(where: str, cells: Row, folder: Path, defaults: Row) -> Row:
         literal = column == "name" or (has_levels and column in ("case", "control"))
         if isinstance(cell, str) and (not cell or (cell in (*_BLANKS, "<NA>") and not literal)):
             del row[column]
-    for column in PATH_COLUMNS:
+    for column in FILES:
         if isinstance(cell := row.get(column), str):
             path = folder / Path(cell.replace("\\", "/")).expanduser()
             # An ID map may also be a column of the matrix.

@@ -11,10 +11,6 @@ from bayesgsa.inputs.loading import cell_types_in
 from bayesgsa.inputs.subsets import Without, all_of
 from bayesgsa.study_table import Row, read_study_rows
 
-SHARED_KEYWORDS = (
-    *("expression", "samples", "design", "block", "scale", "subset", "id_map"),
-    *("layer", "pseudobulk", "min_cells", "cell_type"),
-)
 _SYNONYMS = {"id": "name", "target": "case", "reference": "control", "formula": "design"}
 _EXCLUSION = ("exclude_samples_col", "exclude_samples_values")
 _OWN_COLUMNS = ("blocking", *_EXCLUSION, "make_contrasts_str", "cell_type")

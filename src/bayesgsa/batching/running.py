@@ -14,7 +14,7 @@ import pandas as pd
 from bayesgsa import __version__
 from bayesgsa.batching.checkpoints import Checkpoints
 from bayesgsa.batching.cluster import connected, run_on_cluster
-from bayesgsa.batching.contrast_table import SHARED_KEYWORDS, read_contrasts
+from bayesgsa.batching.contrast_table import read_contrasts
 from bayesgsa.batching.gathering import Batch, gather
 from bayesgsa.batching.local import run_locally
 from bayesgsa.batching.tasks import waves
@@ -22,7 +22,9 @@ from bayesgsa.batching.work import Analysis, Outcome, Task, decode
 from bayesgsa.core.errors import InputError, counted
 from bayesgsa.core.notes import recorded, say
 from bayesgsa.core.progress import track
-from bayesgsa.inputs.collection import load_collection
+from bayesgsa.inputs.collection import SetsSource, load_collection
+from bayesgsa.inputs.keywords import SHARED
+from bayesgsa.io.files import PathLike
 from bayesgsa.io.folder import BATCH_FILES, check_destination
 from bayesgsa.methods.registry import DEFAULT_METHOD, find_method, resolve_options
 
@@ -31,15 +33,15 @@ _NAMES_AND_NUMBERS = re.compile(r"(?<!\w)'[^']*'|\d[\d,.]*")
 
 
 def batch(
-    contrasts: Any,
-    gene_sets: Any,
+    contrasts: PathLike | pd.DataFrame,
+    gene_sets: SetsSource,
     *,
     out: str | Path | None = None,
     overwrite: bool = False,
     scheduler: str | None = None,
     method: str = DEFAULT_METHOD,
     species: str | None = None,
-    **options: Any,
+    **options: object,
 ) -> Batch:
     """Analyse each row of a contrasts table on its own. A failed row does not stop the rest.
 
@@ -53,13 +55,13 @@ def batch(
         scheduler: The address of a Dask scheduler, in place of this machine's cores.
         method: As for `analyze`.
         species: As for `analyze` and `Study`.
-        **options: Those of `analyze`; and what the rows share: `expression`, `samples`, `design`,
-            `block`, `scale`, `subset`, `id_map`, `layer`, `pseudobulk`, `min_cells`, `cell_type`.
+        **options: Those of `analyze`; and the keywords of a study that the rows share, such as
+            `expression`, `samples`, `pseudobulk` and `cell_type`.
 
     Raises:
         InputError: For a mistake in the table or the options, or if every contrast fails.
     """
-    given = {name: options.pop(name, None) for name in SHARED_KEYWORDS} | {"species": species}
+    given = {name: options.pop(name, None) for name in SHARED} | {"species": species}
     chosen = find_method(method)
     settings = resolve_options(chosen, options)
     cores = settings.pop("threads")

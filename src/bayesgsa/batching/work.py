@@ -13,8 +13,8 @@ from bayesgsa.analysis import prepare_for, run_method
 from bayesgsa.core.errors import InputError
 from bayesgsa.core.measurements import Loaded
 from bayesgsa.core.parallel import using_threads
+from bayesgsa.genes.replicates import require_replicates
 from bayesgsa.inputs.collection import Collection
-from bayesgsa.inputs.pseudobulk import require_replicates
 from bayesgsa.io.saved_result import plain
 from bayesgsa.study import make_study
 

@@ -16,10 +16,6 @@ def analyze(
     study: dict[str, Any],
     sets: Sets,
     out: Out,
-    cell_type: Annotated[
-        str | None,
-        typer.Option(metavar="COLUMN", help="The column of cell types: a subfolder for each."),
-    ] = None,
     method: MethodName = DEFAULT_METHOD,
     species: Species = None,
     overwrite: Overwrite = False,
@@ -28,11 +24,8 @@ def analyze(
     """Analyse one study."""
     from bayesgsa.cli.saved_runs import save_cell_types, save_study
 
-    study["species"] = species
-    if cell_type is None:
-        save_study(study, sets, method, out, overwrite, **options)
-    else:
-        save_cell_types(study | {"cell_type": cell_type}, sets, method, out, overwrite, **options)
+    save = save_cell_types if "cell_type" in study else save_study
+    save(study | {"species": species}, sets, method, out, overwrite, **options)
 
 
 @with_method_options

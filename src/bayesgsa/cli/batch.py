@@ -9,16 +9,12 @@ import typer
 
 from bayesgsa.cli.flags import MethodName, Out, Overwrite, Sets, Species, with_method_options
 from bayesgsa.cli.study_flags import FLAGS, with_study_flags
+from bayesgsa.inputs.keywords import SHARED
 from bayesgsa.methods.registry import DEFAULT_METHOD
 
-_OF_ONE_ROW = ("contrast", "name", "effects", "group_sizes", "columns")
-_SHARED_FLAGS = {name: flag for name, flag in FLAGS.items() if name not in _OF_ONE_ROW} | {
+_SHARED_FLAGS = {name: flag for name, flag in FLAGS.items() if name in SHARED} | {
     "expression": Annotated[
         Path | None, typer.Option(metavar="FILE", help="The matrix of every row that names none.")
-    ],
-    "cell_type": Annotated[
-        str | None,
-        typer.Option(metavar="COLUMN", help="The column of cell types: run each row in each."),
     ],
 }
 

@@ -1,17 +1,18 @@
 """The command `compare`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from bayesgsa.cli.flags import Out, Overwrite, Sets, Species, with_method_options
-from bayesgsa.cli.study_flags import with_study_flags
+from bayesgsa.cli.study_flags import FLAGS, with_study_flags
 from bayesgsa.core.errors import InputError
 
 
 @with_method_options
-@with_study_flags
+@partial(with_study_flags, flags={name: FLAGS[name] for name in FLAGS if name != "cell_type"})
 def compare(
     study: dict[str, Any],
     sets: Sets,

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from bayesgsa.core.method_record import Option
+from bayesgsa.inputs.keywords import KEYWORDS
 from bayesgsa.methods.registry import COMMON_OPTIONS, METHODS
 
 Sets = Annotated[
@@ -21,9 +22,7 @@ Sets = Annotated[
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an earlier result.")]
 MethodName = Annotated[str, typer.Option(metavar="NAME", help=f"One of {', '.join(METHODS)}.")]
-Species = Annotated[
-    str | None, typer.Option(help="human or mouse: fetches named collections and ID maps.")
-]
+Species = Annotated[str | None, typer.Option(help=KEYWORDS["species"].help)]
 
 _CONTRAST_JOINT = "\x1f"
 

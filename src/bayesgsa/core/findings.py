@@ -10,6 +10,9 @@ from scipy import sparse
 from bayesgsa.core.arrays import Floats
 from bayesgsa.core.gene_sets import incidence
 
+Record = dict[str, Any]
+"""A part of run.json."""
+
 
 @dataclass(frozen=True)
 class Evidence:

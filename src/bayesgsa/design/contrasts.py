@@ -1,6 +1,5 @@
 """From a sample sheet and what the user asked, to a design."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -16,9 +15,8 @@ from bayesgsa.design.blocks import choose_blocking
 from bayesgsa.design.least_squares import solve_design
 from bayesgsa.design.linear_model import Design, Request
 from bayesgsa.design.terms import average_effect, formula_input, interaction, interaction_words
+from bayesgsa.inputs.keywords import Contrast
 from bayesgsa.inputs.sheet_columns import labels, numbers
-
-Contrast = str | Sequence[Any] | None
 
 _BLOCKING_NOTES = {
     "fixed": "The contrast lies within the blocks of {}, which are fitted as fixed effects.",
@@ -62,7 +60,7 @@ def build_design(
 
 
 def _request(contrast: Contrast, columns: list[str]) -> Request:
-    parts = [contrast] if isinstance(contrast, str) else list(contrast or ())
+    parts: list[Any] = [contrast] if isinstance(contrast, str) else list(contrast or ())
     if not parts:
         return Request("one-sample")
     if len(parts) == 1:

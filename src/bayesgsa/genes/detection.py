@@ -19,16 +19,14 @@ def seen_in_one_group(
     missing = np.isnan(values)
     if not missing.any():
         return []
-    unfitted = ~np.isin(genes.astype(str), np.append(fitted, "").astype(str))
+    unfitted = ~np.isin(genes.astype(str), fitted.astype(str))
     found: list[dict[str, object]] = []
     for case in range(1, len(design.group_names)):
         for direction, has, lacks in (("up", case, 0), ("down", 0, case)):
             present, absent = design.groups == has, design.groups == lacks
             rows = unfitted & ~missing[:, present].any(axis=1) & missing[:, absent].all(axis=1)
             levels = values[rows][:, present].mean(axis=1)
-            names = list(
-                dict.fromkeys(g for _, g in sorted(zip(-levels, genes[rows], strict=True)))
-            )
+            names = [gene for _, gene in sorted(zip(-levels, genes[rows], strict=True))]
             if not names:
                 continue
             seen, unseen = design.group_names[has], design.group_names[lacks]

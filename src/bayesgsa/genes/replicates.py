@@ -1,4 +1,4 @@
-"""A copy of a sample is no replicate: it hides the noise that a change is judged by."""
+"""Checks that a study has replicates. A copy is none: it hides the noise."""
 
 import numpy as np
 
@@ -10,6 +10,12 @@ _LEAST_GENES, _MOST_GENES = 30, 300
 # Of the squared distance between two replicates. The closest real ones reach a few hundredths.
 _COPY_DISTANCE = 0.005
 _NEIGHBOURS = 500
+
+
+def require_replicates(fit: Fit) -> None:
+    design = fit.samples.design if fit.samples else None
+    if design and (lone := np.flatnonzero(np.bincount(design.groups) < 2)).size:
+        raise InputError(f"{design.group_names[lone[0]]!r} has one sample, so no replicates.")
 
 
 def require_no_copies(fit: Fit) -> None:

@@ -1,4 +1,4 @@
-"""A study just before its genes get their final names."""
+"""A matrix with its names and its design settled, and the fit that it gives."""
 
 from dataclasses import dataclass, replace
 
@@ -21,26 +21,32 @@ _LARGEST_VALUE = 1e100
 
 @dataclass(frozen=True)
 class UnfittedMatrix:
+    genes: Names
     values: Floats
+    """Genes by the design's samples, on the scale in which they were read."""
     design: Design
     scale: str
     normalize: bool
     scale_is_given: bool
     takes_logs: bool = True
 
-    def fit(self, name: str, genes: Names) -> Fit:
+    def by_gene(self) -> "UnfittedMatrix":
+        """With one row a gene, in name order."""
         rule = "sum" if self.scale == "counts" else "highest"
         # The highest mean of log ratios would be the largest effect.
         rule = "mean" if self.design.kind == "one-sample" else rule
-        genes, values = collapse_rows(genes, self.values, rule)
+        genes, values = collapse_rows(self.genes, self.values, rule)
         if not len(genes):
             raise InputError("No row of the matrix has a gene name. Put them in its first column.")
         order = name_order(genes)
-        genes, values = genes[order], values[order]
+        return replace(self, genes=genes[order], values=values[order])
+
+    def fit(self, name: str) -> Fit:
+        design = self.design
         with using_threads():
-            normalised = normalise(values, self.scale, self.design, self.normalize, self.takes_logs)
-            kept = genes[normalised.kept]
-            fit = fit_genes(name, kept, normalised.values, self.design, normalised.noise)
+            normalised = normalise(self.values, self.scale, design, self.normalize, self.takes_logs)
+            kept = self.genes[normalised.kept]
+            fit = fit_genes(name, kept, normalised.values, design, normalised.noise)
             require_no_copies(fit)
         return replace(fit, normalisation=normalised.sentence)
 

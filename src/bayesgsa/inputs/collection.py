@@ -2,10 +2,10 @@
 
 import os
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from bayesgsa.core.limits import check_limit
 from bayesgsa.core.names import clean_names
 from bayesgsa.core.notes import collecting, note
 from bayesgsa.io.downloads import check_species, fetch_collection
-from bayesgsa.io.files import read_file
+from bayesgsa.io.files import PathLike, read_file
 from bayesgsa.io.frames import checksum
 from bayesgsa.io.set_files import Listing, read_sets, sets_from_table, stem
 
@@ -31,7 +31,11 @@ class Collection:
     notes: tuple[str, ...]
 
 
-def load_collection(source: Any, species: str | None = None) -> Collection:
+_OneSource: TypeAlias = PathLike | Mapping[str, Iterable[str]] | pd.DataFrame | pd.Series
+SetsSource: TypeAlias = _OneSource | Sequence[_OneSource] | Collection
+
+
+def load_collection(source: SetsSource, species: str | None = None) -> Collection:
     """Read a path, a collection's name, a mapping, a long table, or a list of these."""
     if isinstance(source, Collection):
         return source

@@ -12,7 +12,7 @@ from bayesgsa.core.errors import InputError, choose, examples
 from bayesgsa.core.measurements import Matrix
 from bayesgsa.core.names import column_key, find_column
 from bayesgsa.core.notes import note
-from bayesgsa.inputs.gene_statistics import UnfittedEffects, unfitted_effects
+from bayesgsa.inputs.gene_statistics import Statistics, gene_statistics
 from bayesgsa.inputs.producers import (
     EFFECTS,
     ROLES,
@@ -34,9 +34,7 @@ _NO_DIRECTION = {*_ADJUSTED, *ROLES["p_value"], *ROLES["abundance"], "b", "f", "
 _LEAST_ROWS, _MANY_ROWS = 10, 100
 
 
-def interpret_effects(
-    table: Matrix, columns: Columns, subset: Subset, information: float | None
-) -> tuple[Matrix, UnfittedEffects]:
+def interpret_effects(table: Matrix, columns: Columns, subset: Subset) -> tuple[Matrix, Statistics]:
     """`table.samples` are the table's numeric columns, and `columns` overrides their roles."""
     producer = recognise(EFFECTS, words_of(table))
     table = without_copy_numbers(table)
@@ -56,7 +54,7 @@ def interpret_effects(
         lacking = np.isnan(found[role]) & ~np.isnan(found[sign])
         if role not in signed or (role == "estimate" and lacking.any()):
             del found[role]
-    data = unfitted_effects(found, names, sign, information)
+    data = gene_statistics(found, names, sign)
     _require_whole(table, data)
     return table, data
 
@@ -145,7 +143,7 @@ def _no_direction(table: Matrix, names: dict[str, str]) -> InputError:
     )
 
 
-def _require_whole(table: Matrix, data: UnfittedEffects) -> None:
+def _require_whole(table: Matrix, data: Statistics) -> None:
     """A whole table has genes that hardly changed; a cut one has a hole around zero."""
     sizes = np.abs(data.z[~np.isnan(data.z)])
     if len(sizes) < 2 * _LEAST_ROWS or sizes.min() == sizes.max():

@@ -12,8 +12,6 @@ from bayesgsa.core.arrays import Floats, Ints, Names
 from bayesgsa.core.errors import InputError, counted
 from bayesgsa.core.measurements import GeneEffects
 from bayesgsa.core.notes import note
-from bayesgsa.genes.fit import Fit
-from bayesgsa.genes.fitting import fit_effects
 from bayesgsa.inputs.duplicates import group_rows, note_repeats, split_repeats
 
 # The z of the smallest p-value that a float can hold.
@@ -21,7 +19,7 @@ _LARGEST_Z = 38.5
 
 
 @dataclass(frozen=True)
-class UnfittedEffects:
+class Statistics:
     """Rows as the table has them. NaN in `z` marks one that is left out."""
 
     z: Floats
@@ -29,22 +27,19 @@ class UnfittedEffects:
     estimate: Floats | None
     standard_error: Floats | None
     abundance: Floats | None
-    information: float | None
     direction_column: str
     """The column that says which genes are up."""
 
-    def fit(self, name: str, genes: Names) -> Fit:
+    def by_gene(self, genes: Names) -> GeneEffects:
         rows = self._one_row_a_gene(np.where(np.isnan(self.z), "", genes))
         if len(rows) < 2:
             raise InputError("The table of effects has fewer than two genes with a statistic.")
         z = self.z[rows]
         if self.is_ranking:
             normal = special.ndtri((pd.Series(z).rank().to_numpy() - 0.5) / len(z))
-            table = GeneEffects(genes[rows], normal, score=_within_finite(z))
-        else:
-            sizes = (None if v is None else v[rows] for v in (self.estimate, self.standard_error))
-            table = GeneEffects(genes[rows], z, *sizes)
-        return fit_effects(name, table, self.information)
+            return GeneEffects(genes[rows], normal, score=_within_finite(z))
+        sizes = (None if v is None else v[rows] for v in (self.estimate, self.standard_error))
+        return GeneEffects(genes[rows], z, *sizes)
 
     def _one_row_a_gene(self, genes: Names) -> Ints:
         """Never the strongest row, which would favour genes that have many."""
@@ -64,12 +59,11 @@ class UnfittedEffects:
         return np.concatenate([single, repeats[order[chosen]]])
 
 
-def unfitted_effects(
+def gene_statistics(
     found: dict[str, Floats],
     names: dict[str, str],
     sign: str,
-    information: float | None,
-) -> UnfittedEffects:
+) -> Statistics:
     """From each role's values and header. The role `sign` gives p-values their direction."""
     estimate, error = found.get("estimate"), found.get("standard_error")
     if error is not None and (error < 0).any():
@@ -100,7 +94,7 @@ def unfitted_effects(
             estimate, error = _effect_sizes(estimate, error, z, found)
     error = None if estimate is None else error
     abundance = found.get("abundance")
-    return UnfittedEffects(z, is_ranking, estimate, error, abundance, information, names[sign])
+    return Statistics(z, is_ranking, estimate, error, abundance, names[sign])
 
 
 def _from_p_values(p_value: Floats, signed: Floats, name: str) -> Floats:

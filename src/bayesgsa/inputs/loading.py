@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -24,10 +24,16 @@ from bayesgsa.inputs.sheet_columns import labels
 from bayesgsa.inputs.subsets import Subset, describe_subset
 from bayesgsa.io.files import File, PathLike, read_file
 from bayesgsa.io.frames import checksum, matrix_from_table, sheet_from_frame, with_index
-from bayesgsa.io.h5ad import is_anndata, read_anndata
+from bayesgsa.io.h5ad import AnnDataLike, is_anndata, read_anndata
 from bayesgsa.io.tables import Table
 
 MIN_CELLS = 10
+
+# What a user may give. `Loaded` is an input that has been read already.
+_Table: TypeAlias = PathLike | pd.DataFrame | Loaded
+Expression: TypeAlias = _Table | AnnDataLike | Sequence[PathLike] | Mapping[str, PathLike]
+SampleSheet: TypeAlias = _Table | AnnDataLike | pd.Series | None
+Effects: TypeAlias = _Table | pd.Series | Mapping[str, float]
 
 
 def load_expression(source: Any, layer: str | None = None) -> Loaded[Matrix]:

@@ -1,89 +1,101 @@
-"""Choosing the names under which a study's genes meet the gene sets."""
+"""Settling the names of a study's genes, once, before it is fitted."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
+
+import pandas as pd
 
 from bayesgsa.core.arrays import Names
 from bayesgsa.core.errors import InputError, examples
 from bayesgsa.core.identifiers import identifier_kind, unwrap
 from bayesgsa.core.measurements import IdMap, Loaded, Matrix
 from bayesgsa.core.names import SYMBOL_COLUMNS, column_key, find_column
+from bayesgsa.core.notes import pass_on
 from bayesgsa.inputs.loading import load_id_map
-from bayesgsa.inputs.translation import own_map
+from bayesgsa.inputs.translation import own_map, translate
 from bayesgsa.io.downloads import fetch_id_map
+from bayesgsa.io.files import PathLike
+from bayesgsa.resources.gene_classes import gene_classes
 
+IdMapSource: TypeAlias = PathLike | pd.DataFrame | pd.Series | Mapping[str, str] | Loaded | None
+
+CLEARLY_MORE = 5
+"""One naming displaces another when it matches more than this many times as many genes."""
 _NAME_COLUMNS = (*SYMBOL_COLUMNS, "gene", "genes", "geneid", "geneids", "name", "description")
-_CLEARLY_MORE = 5
-
-Choice = Loaded[IdMap] | None
-"""None leaves the identifiers as they are."""
 
 
 @dataclass(frozen=True)
-class Identifiers:
-    """The names of a table's rows, and the columns of text beside them."""
+class Naming:
+    """Each array has one entry for each row of the study's table."""
 
     genes: Names
-    annotations: dict[str, Names]
-    symbols: str | None = None
+    """The settled names; '' for a row that is left out."""
+    others: dict[str, Names]
+    """The rows' other identifiers, under words that say where they were read."""
+    options: dict[str, Any]
+    inputs: dict[str, Any]
+    """With `options`: the `id_map`, as the record of the run has it."""
 
-    @classmethod
-    def of(cls, table: Matrix) -> "Identifiers":
-        """Names such as 'ENSG00000141510|TP53' go by their symbols, or as if from a column."""
-        some = table.genes[:: max(1, len(table.genes) // 100)]
-        is_joined = (unwrap(some, "gene") != unwrap(some)).any()
-        parts = {"gene id": unwrap(table.genes, "gene")} if is_joined else {}
-        return cls(table.genes, parts | table.annotations, table.symbols)
 
-    def asked_for(self, id_map: Any) -> Choice:
-        """`id_map` is a map in any form, the name of one of the columns, or 'none'."""
-        if isinstance(id_map, str) and id_map in self.annotations:
-            return self._column(id_map)
-        if isinstance(id_map, str) and id_map.lower() == "none":
-            return None
-        if isinstance(id_map, str) and id_map.isidentifier() and not Path(id_map).exists():
-            columns = examples(self.annotations) or "none"
-            raise InputError(f"There is no file or column {id_map!r}. Columns of text: {columns}.")
-        return load_id_map(id_map)
+def settle_names(table: Matrix, id_map: IdMapSource, species: str | None) -> Naming:
+    """Every translation of a study's genes happens here."""
+    texts = _text_columns(table)
+    columns = {
+        header: names
+        for header, names in texts.items()
+        if column_key(header) in _NAME_COLUMNS and len(set(names.tolist())) > 2
+    }
+    if id_map is None:
+        chosen = _likely(table, columns, species)
+    elif isinstance(id_map, str) and id_map in texts:
+        chosen = _column(table, texts, id_map)
+    elif isinstance(id_map, str) and id_map.lower() == "none":
+        chosen, columns = None, {}
+    elif isinstance(id_map, str) and id_map.isidentifier() and not Path(id_map).exists():
+        listed = examples(texts) or "none"
+        raise InputError(f"There is no file or column {id_map!r}. Columns of text: {listed}.")
+    else:
+        chosen = load_id_map(id_map)
+    pass_on(chosen.notes if chosen else ())
+    genes = translate(table.genes, chosen.content if chosen else None)
+    others = {"row names": table.genes} if chosen else {}
+    others |= {f"column {header!r}": names for header, names in columns.items()}
+    if chosen and chosen.source:
+        return Naming(genes, others, {}, {"id_map": chosen.source})
+    return Naming(genes, others, {} if id_map is None else {"id_map": id_map}, {})
 
-    def likely(self, species: str | None) -> Choice:
-        """Most collections hold symbols, so accessions are translated where there is a way."""
-        if self.symbols in self._name_columns():
-            return self._column(str(self.symbols))
-        at = find_column(self.annotations, SYMBOL_COLUMNS)
-        kind = identifier_kind(unwrap(self.genes)) if at is not None or species else None
-        if kind and at is not None and list(self.annotations)[at] in self._name_columns():
-            return self._column(list(self.annotations)[at])
-        return fetch_id_map(species) if species and kind in ("Ensembl", "Entrez") else None
 
-    def has_alternatives(self) -> bool:
-        return bool(self._name_columns()) or identifier_kind(self.genes) in ("Ensembl", "Entrez")
+def _text_columns(table: Matrix) -> dict[str, Names]:
+    """Names such as 'ENSG00000141510|TP53' go by their symbols, and the rest is like a column."""
+    some = table.genes[:: max(1, len(table.genes) // 100)]
+    is_joined = (unwrap(some, "gene") != unwrap(some)).any()
+    return ({"gene id": unwrap(table.genes, "gene")} if is_joined else {}) | table.annotations
 
-    def alternatives(self, used: Names, members: Names, species: str | None) -> list[Choice]:
-        """The best other naming, if the sets' `members` match it clearly better than `used`."""
-        wanted = {gene.casefold() for gene in members}
 
-        def matches(names: Names) -> int:
-            return len(wanted.intersection(map(str.casefold, unwrap(names))))
+def _likely(table: Matrix, columns: dict[str, Names], species: str | None) -> Loaded[IdMap] | None:
+    """Most collections hold symbols, so other names are translated where there is a way."""
+    if table.symbols in columns:
+        return _column(table, columns, str(table.symbols))
+    at = find_column(columns, SYMBOL_COLUMNS)
+    kind = identifier_kind(unwrap(table.genes)) if at is not None or species else None
+    if kind and at is not None:
+        return _column(table, columns, list(columns)[at])
+    if species and kind in ("Ensembl", "Entrez"):
+        return fetch_id_map(species)
+    # Whatever its header, a column may be plainly of symbols, as a GCT file's Description often is.
+    known = {header: _known_symbols(names) for header, names in columns.items()}
+    best = max(known, key=known.__getitem__, default=None)
+    if best is None or 20 * known[best] < len(set(columns[best].tolist())):
+        return None
+    is_better = known[best] > CLEARLY_MORE * _known_symbols(unwrap(table.genes))
+    return _column(table, columns, best) if is_better else None
 
-        now = matches(used)
-        found: dict[str | None, int] = {None: matches(self.genes)}
-        found |= {column: matches(self.annotations[column]) for column in self._name_columns()}
-        best = max(found, key=found.__getitem__)
-        if found[best] > _CLEARLY_MORE * now:
-            return [None if best is None else self._column(best)]
-        kind = identifier_kind(used) if species else None
-        if species and kind in ("Ensembl", "Entrez") and identifier_kind(members) is None:
-            return [fetch_id_map(species)] if _CLEARLY_MORE * now < len(members) else []
-        return []
 
-    def _name_columns(self) -> list[str]:
-        return [
-            column
-            for column, names in self.annotations.items()
-            if column_key(column) in _NAME_COLUMNS and len(set(names.tolist())) > 2
-        ]
+def _known_symbols(names: Names) -> int:
+    return int((gene_classes(pd.unique(names)) > 0).sum())
 
-    def _column(self, column: str) -> Loaded[IdMap]:
-        return Loaded(own_map(self.genes, self.annotations[column], column), {})
+
+def _column(table: Matrix, columns: dict[str, Names], header: str) -> Loaded[IdMap]:
+    return Loaded(own_map(table.genes, columns[header], header), {})

@@ -17,8 +17,7 @@ from bayesgsa.core.names import clean_names, find_column
 from bayesgsa.core.notes import caution, collecting, note, pass_on
 from bayesgsa.core.parallel import batches
 from bayesgsa.core.progress import track
-from bayesgsa.design.contrasts import Contrast
-from bayesgsa.genes.fit import Fit
+from bayesgsa.inputs.keywords import Contrast
 from bayesgsa.inputs.subsets import Subset, choose_rows
 
 _BATCH_VALUES = 500_000
@@ -130,12 +129,6 @@ def require_sample_level(
                 f"{column!r} varies among the cells of one sample. Name the samples by both "
                 f"columns, as in --pseudobulk donor,{column}, and give the subject as --block."
             )
-
-
-def require_replicates(fit: Fit) -> None:
-    design = fit.samples.design if fit.samples else None
-    if design and (lone := np.flatnonzero(np.bincount(design.groups) < 2)).size:
-        raise InputError(f"{design.group_names[lone[0]]!r} has one sample, so no replicates.")
 
 
 def _labels(facts: pd.DataFrame, columns: Sequence[str]) -> tuple[Ints, Names]:

@@ -28,7 +28,7 @@ class AllOf:
     parts: tuple["Subset", ...]
 
 
-Subset = str | Mapping[str, Any] | Iterable[Any] | Without | AllOf | None
+Subset = str | Mapping[str, object] | Iterable[object] | Without | AllOf | None
 
 _CONDITION = re.compile(r"(.+?)(!=|==?)(.*)", re.DOTALL)
 

@@ -3,13 +3,23 @@
 import hashlib
 import warnings
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from bayesgsa.core.errors import InputError, choose
 from bayesgsa.core.limits import check_limit
 from bayesgsa.core.measurements import Annotated, Loaded
 from bayesgsa.core.names import clean_names
 from bayesgsa.io.files import PathLike, suffix_of, unreadable
+
+
+class AnnDataLike(Protocol):
+    """An AnnData, named without loading its library."""
+
+    @property
+    def obs(self) -> object: ...
+
+    @property
+    def layers(self) -> object: ...
 
 
 def is_anndata(source: Any) -> bool:

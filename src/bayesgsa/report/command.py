@@ -6,10 +6,9 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any, NamedTuple
 
-Record = dict[str, Any]
+from bayesgsa.core.findings import Record
 
 _LINE = 80
-_STUDY_FILES = ("expression", "samples", "effects", "id_map")
 
 
 class Command(NamedTuple):
@@ -105,7 +104,7 @@ def _study_keywords(study: Record, number: str = "") -> Record:
     files = {
         role: source.get("path", _InMemory(role + number))
         for role, source in study["inputs"].items()
-        if role in _STUDY_FILES and "release" not in source  # A download follows from the species.
+        if role != "studies" and "release" not in source  # A download follows from the species.
     }
     options = {name: value for name, value in study["options"].items() if value is not None}
     return files | options | ({} if study["name"] == "study" else {"name": study["name"]})

@@ -1,5 +1,7 @@
 """Label a method's evidence: the tables of sets and genes, and what each study was."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,26 @@ from bayesgsa.methods.registry import find_method, resolve_options
 from bayesgsa.report.command import without_home
 from bayesgsa.results.drivers import combined_z, direction_signs, representatives
 from bayesgsa.results.sample_arrays import sample_arrays
+
+
+def label_with_fits(
+    aligned: Aligned, fits: Sequence[Fit], evidence: Evidence, run: dict[str, Any]
+) -> Findings:
+    """Label the evidence with the studies' usual `fits`, whose effects are log fold changes."""
+    if all(fit is taken for fit, taken in zip(fits, aligned.fits, strict=True)):
+        return label_findings(aligned, evidence, run)
+    positions = tuple(
+        pd.Series(position, taken.genes)[fit.genes].to_numpy()
+        for fit, taken, position in zip(fits, aligned.fits, aligned.positions, strict=True)
+    )
+    # The usual fits may have filtered a gene out of every study, which leaves its row empty.
+    with np.errstate(invalid="ignore"):
+        findings = label_findings(
+            replace(aligned, fits=tuple(fits), positions=positions), evidence, run
+        )
+    tested = findings.genes["p_value"].dropna()
+    findings.genes["fdr"] = pd.Series(benjamini_hochberg(tested.to_numpy()), tested.index)
+    return findings
 
 
 def label_findings(aligned: Aligned, evidence: Evidence, run: dict[str, Any]) -> Findings:

@@ -1,0 +1,131 @@
+"""Meeting a collection that is written in other identifiers than the studies. No fit changes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from bayesgsa.core.arrays import Names
+from bayesgsa.core.gene_sets import GeneSets, incidence
+from bayesgsa.core.identifiers import identifier_kind, match, unwrap
+from bayesgsa.core.notes import Caution, collecting, note
+from bayesgsa.genes.fitted_study import FittedStudy
+from bayesgsa.inputs.naming import CLEARLY_MORE
+from bayesgsa.inputs.translation import translate
+from bayesgsa.io.downloads import fetch_id_map
+
+
+@dataclass(frozen=True)
+class _Synonyms:
+    """Pairs of a study's gene and another name for it. Either may repeat."""
+
+    origin: str
+    genes: Names
+    others: Names
+
+
+def in_names_of(studies: Sequence[FittedStudy], sets: GeneSets) -> GeneSets:
+    """The sets, with their members translated to the studies' genes if only that matches them."""
+    found = list(filter(None, (_own_synonyms(study, sets.genes) for study in studies)))
+    if not found:
+        return sets
+    pairs = pd.concat(pd.DataFrame({"gene": one.genes, "other": one.others}) for one in found)
+    others = pd.unique(pairs["other"].to_numpy(dtype=object))
+    places = match(sets.genes, others)
+    members = pd.DataFrame(
+        {"member": sets.genes, "other": np.where(places < 0, sets.genes, others[places])}
+    )
+    links = members.reset_index().merge(pairs, how="left")
+    # An unknown member keeps its name, so that a poor match is still refused as one.
+    columns, genes = pd.factorize(links["gene"].fillna(links["member"]).to_numpy(dtype=object))
+    to_genes = incidence(links["index"].to_numpy(), columns, (len(sets.genes), len(genes)))
+    note(
+        f"The gene sets are written as the study's {found[0].origin}, so their members were "
+        "translated to its genes. With --id-map, you choose what names the genes."
+    )
+    return replace(sets, genes=genes, membership=(sets.membership @ to_genes).sign())
+
+
+def on_common_names(
+    studies: Sequence[FittedStudy], members: Names, species: str | None
+) -> list[FittedStudy]:
+    """The studies, relabelled in the sets' identifiers where translating the sets cannot serve.
+
+    That is where the studies name their genes differently, or where only `species` gives a map.
+    """
+    first = studies[0].fit.genes
+    agree = all(
+        2 * (match(study.fit.genes, first) >= 0).sum() > min(len(first), len(study.fit.genes))
+        for study in studies[1:]
+    )
+    common = []
+    for study in studies:
+        if own := _own_synonyms(study, members):
+            common.append(study if agree else _relabelled(study, own, members))
+        else:
+            common.append(_by_species(study, members, study.reading.species or species))
+    return common
+
+
+def _own_synonyms(study: FittedStudy, members: Names) -> _Synonyms | None:
+    """The other identifiers that the `members` match best, if clearly better than the genes."""
+    naming = study.reading.naming
+    if not naming.others:
+        return None
+    least = CLEARLY_MORE * _matches(study.fit.genes, members)
+    if least >= len(members):
+        return None
+    named = naming.genes != ""
+    found = [
+        _Synonyms(origin, naming.genes[named], unwrap(names)[named])
+        for origin, names in naming.others.items()
+    ]
+    best = max(found, key=lambda one: _matches(one.others, members))
+    return best if _matches(best.others, members) > least else None
+
+
+def _by_species(study: FittedStudy, members: Names, species: str | None) -> FittedStudy:
+    naming, genes = study.reading.naming, study.fit.genes
+    if not species or naming.options or naming.inputs:  # An ID map has been chosen already.
+        return study
+    if identifier_kind(genes) not in ("Ensembl", "Entrez") or identifier_kind(members):
+        return study
+    if CLEARLY_MORE * _matches(genes, members) >= len(members):
+        return study
+    id_map = fetch_id_map(species)
+    genes = genes if study.matrix is None else pd.unique(np.append(genes, study.matrix.genes))
+    with collecting():  # Its notes would speak of genes that are left out.
+        symbols = translate(genes, id_map.content)
+    synonyms = _Synonyms(f"symbols in {id_map.content.name}", genes, symbols)
+    return _relabelled(study, synonyms, members).preceded_by((), id_map=id_map.source)
+
+
+def _relabelled(study: FittedStudy, synonyms: _Synonyms, members: Names) -> FittedStudy:
+    """A gene takes one synonym, a member first, and keeps its name if it has none of its own."""
+    pairs = pd.DataFrame({"gene": synonyms.genes, "other": synonyms.others}, dtype=object)
+    taken = pairs["other"].isin(["", *synonyms.genes, *study.fit.genes])
+    pairs = pairs.assign(
+        unfitted=~pairs["gene"].isin(study.fit.genes), outside=~pairs["other"].isin(members)
+    )[~taken].sort_values(["unfitted", "outside", "gene", "other"])
+    pairs = pairs.drop_duplicates("gene").drop_duplicates("other")
+    names = dict(zip(pairs["gene"], pairs["other"], strict=True))
+
+    def renamed(genes: Names) -> Names:
+        return np.array([names.get(gene, gene) for gene in genes], dtype=object)
+
+    remark = Caution(
+        f"To meet the gene sets, {(~pairs['unfitted']).sum():,} of the {len(study.fit.genes):,} "
+        f"fitted genes were relabelled by their {synonyms.origin}. Give the study its own species "
+        "or id_map to have the rows of one gene joined, and the others left out, before the fit."
+    )
+    return replace(
+        study,
+        reading=replace(study.reading, naming=replace(study.reading.naming, others={})),
+        fit=replace(study.fit, genes=renamed(study.fit.genes)),
+        matrix=study.matrix and replace(study.matrix, genes=renamed(study.matrix.genes)),
+    ).preceded_by([remark])
+
+
+def _matches(names: Names, members: Names) -> int:
+    return len(set(map(str.casefold, members)).intersection(map(str.casefold, names)))

@@ -1,0 +1,77 @@
+"""A study's keywords, from which come its flags, its table's columns and what a batch shares.
+
+It loads no numerical library.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from bayesgsa.core.errors import InputError, examples
+
+Contrast = str | Sequence[object] | None
+
+# The kinds of study, as a message names them.
+MATRIX, CELLS, EFFECTS = "a matrix without --pseudobulk", "pseudobulk", "gene effects"
+_SAMPLES, _ALL = (MATRIX, CELLS), (MATRIX, CELLS, EFFECTS)
+
+
+@dataclass(frozen=True)
+class Keyword:
+    name: str
+    applies_to: tuple[str, ...]
+    metavar: str | None
+    help: str
+    kind: Any = str
+    """The type of its flag."""
+    is_file: bool = False
+    is_shared: bool = True
+    """Whether a batch may give it once for all its rows."""
+
+
+# fmt: off
+KEYWORDS = {keyword.name: keyword for keyword in (
+    Keyword("expression", _SAMPLES, "FILE", "The matrix, or a folder with one file a sample.",
+            Path, is_file=True),
+    Keyword("samples", _SAMPLES, "FILE", "The sample sheet, or a CLS file.", Path, is_file=True),
+    Keyword("contrast", _SAMPLES, "VARIABLE CASE CONTROL", "What to compare. Also several cases, "
+            "a numeric column alone, or an interaction a:b.", is_shared=False),
+    Keyword("design", _SAMPLES, "FORMULA", "Covariates, as in '~ batch + age'."),
+    Keyword("block", _SAMPLES, "COLUMN", "The column that names each sample's pair or subject."),
+    Keyword("scale", _SAMPLES, "SCALE", "counts, linear or log.  [default: auto]"),
+    Keyword("normalize", _SAMPLES, None, "Put the samples on a common level.  [default: yes]",
+            bool),
+    Keyword("subset", _ALL, "CONDITION",
+            "Samples to use, as in 'sex=F & site!=A,B'; or rows of --effects."),
+    Keyword("name", _ALL, "TEXT", "The study's name in the results.", is_shared=False),
+    Keyword("effects", (EFFECTS,), "FILE", "A table of gene effects or an RNK file, in place of a "
+            "matrix.", Path, is_file=True, is_shared=False),
+    Keyword("group_sizes", (EFFECTS,), "CASES CONTROLS", "The group sizes behind --effects.",
+            tuple[int, int], is_shared=False),
+    Keyword("columns", (EFFECTS,), "ROLE=COLUMN,...",
+            "Unfamiliar headers of --effects: 'estimate=b,p_value=q'.", is_shared=False),
+    Keyword("id_map", _ALL, "FILE",
+            "Translates identifiers to symbols: a file, or a column's name.", is_file=True),
+    Keyword("species", _ALL, None, "human or mouse: fetches named collections and ID maps."),
+    Keyword("layer", _SAMPLES, "NAME", "The layer of an h5ad file, or 'raw'.  [default: X]"),
+    Keyword("pseudobulk", (CELLS,), "COLUMN",
+            "Add up the cells of an h5ad file by this column of samples."),
+    Keyword("min_cells", (CELLS,), "INTEGER",
+            "Fewest cells in a pseudobulk sample.  [default: 10]", int),
+    Keyword("cell_type", _SAMPLES, "COLUMN", "The column of cell types, each analysed on its own."),
+)}
+# fmt: on
+FILES = tuple(name for name, keyword in KEYWORDS.items() if keyword.is_file)
+SHARED = tuple(name for name, keyword in KEYWORDS.items() if keyword.is_shared)
+
+
+def kind_of_study(given: Mapping[str, object]) -> str:
+    """The kind that the keywords describe. One that does not apply to it is refused."""
+    if "effects" not in given and "expression" not in given:
+        raise InputError("Give an expression matrix, or a table of gene effects with --effects.")
+    kind = EFFECTS if "effects" in given else CELLS if "pseudobulk" in given else MATRIX
+    allowed = {name for name, keyword in KEYWORDS.items() if kind in keyword.applies_to}
+    if others := sorted(set(given) - allowed):
+        raise InputError(f"{examples(others)} cannot apply to {kind}. Leave that out.")
+    return kind
