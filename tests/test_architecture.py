@@ -18,7 +18,7 @@ MAY_IMPORT = {
     "design": {"core", "inputs"},
     "genes": {"core", "io", "inputs", "design"},
     "methods": {"core", "resources", "design", "genes"},
-    "results": {"core", "io", "design", "genes", "methods", "report"},
+    "results": {"core", "io", "design", "genes", "methods"},
     "report": {"core", "results"},
     "simulate": {"core"},
     "top": {"core", "io", "inputs", "design", "genes", "methods", "results", "report"},

@@ -131,7 +131,7 @@ def run_method(job: Job, name: str, options: dict[str, Any]) -> Result:
         "seed": settings["seed"],
         "options": settings,
         "studies": [
-            describe_fit(fit) | {"is_ranking": fit.score is not None} | study.record
+            describe_fit(fit) | study.record
             for fit, study in zip(job.aligned.fits, job.studies, strict=True)
         ],
         "species": job.species,

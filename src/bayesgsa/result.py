@@ -13,8 +13,9 @@ from bayesgsa.io.exports import write_enrichment_map, write_workbook
 from bayesgsa.io.folder import writing_file, writing_folder
 from bayesgsa.io.saved_result import read_findings, write_findings
 from bayesgsa.report import summary
-from bayesgsa.report.command import saved_in
 from bayesgsa.report.views import sampler_draws, set_genes, set_row
+from bayesgsa.results.format_1 import upgraded
+from bayesgsa.results.paths import saved_in
 
 
 class Result:
@@ -81,4 +82,4 @@ class Result:
 
 def load(folder: str | Path) -> Result:
     """Open a result that `Result.save` or a command wrote."""
-    return Result(read_findings(Path(folder).expanduser()))
+    return Result(upgraded(read_findings(Path(folder).expanduser())))

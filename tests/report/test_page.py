@@ -12,6 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import bayesgsa
 from bayesgsa.methods.registry import METHODS
+from bayesgsa.results.format_1 import upgraded
 from bayesgsa.study import make_study
 from tests.helpers import CONTRAST, two_groups
 
@@ -160,7 +161,8 @@ def test_a_ranked_lists_page_says_nothing_of_its_single_genes(show, shift, recor
     expression, _, sets = two_groups(shift=shift)
     result = bayesgsa.analyze(bayesgsa.Study.from_effects(expression.iloc[:, -1] - 8), sets)
     if not recorded:  # As in format 1.
-        del result.run["studies"][0]["is_ranking"]
+        del result.run["studies"][0]["is_ranking"], result.run["cautions"], result.run["about"]
+        result = bayesgsa.Result(upgraded(result.findings))
     text = show(result).inner_text("body")
     assert "A ranked list does not say which single genes changed" in text
     assert "Taken one by one" not in text

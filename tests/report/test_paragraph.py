@@ -45,6 +45,8 @@ def test_each_step_names_the_studies_that_took_it():
     text = paragraph(bayesgsa.analyze(studies, SETS))
     assert "In array, the values were used as given" in text
     assert "In array, the null of no change came from 1,000 random rotations" in text
+    assert "In array, each gene was fitted" in text
+    assert "(Ritchie et al. 2015)" in text
     assert "In listed, there were no samples" in text
 
 
@@ -64,8 +66,13 @@ def test_a_method_that_takes_no_logs_claims_none(options, said, unsaid):
 
 def test_a_result_of_format_1_is_described_as_it_was_made():
     text = paragraph(bayesgsa.load(Path(__file__).with_name("format_1")))
-    assert "common level" not in text
-    assert "Shahbaba" not in text
+    assert text.split("comparable genes")[0].endswith(
+        "The values were used as given. We tested the 5 sets of sets.gmt that had 10 to 500 "
+        "measured genes. Each gene was fitted by a linear model, with its variance moderated as in "
+        "limma (Ritchie et al. 2015). Each set was given a frequentist test for upward, downward "
+        "and mixed change. A set had to stand out both against no change and against "
+    )
+    assert "taken out. Sets were reported at a false discovery rate (Benjamini" in text
 
 
 def test_the_workbook_follows_the_threshold(one_study, tmp_path):

@@ -33,7 +33,7 @@ def test_a_saved_result_loads_exactly(by_method, method, tmp_path):
     by_method(method).save(tmp_path)
     assert_same(bayesgsa.load(tmp_path), by_method(method))
     record = json.loads((tmp_path / "run.json").read_bytes(), parse_constant=pytest.fail)
-    assert record["format_version"] == 1
+    assert record["format_version"] == 2
 
 
 def test_awkward_names_are_no_formulas_in_any_table_and_come_back(awkward, tmp_path):
@@ -93,7 +93,7 @@ def test_draws_give_arviz_the_diagnostics_that_were_recorded(by_method):
 
 def newer(folder):
     record = folder / "run.json"
-    record.write_text(record.read_text().replace('"format_version": 1', '"format_version": 2'))
+    record.write_text(record.read_text().replace('"format_version": 2', '"format_version": 3'))
 
 
 def resorted(folder):
@@ -104,7 +104,7 @@ def resorted(folder):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (newer, "format 2.*Upgrade"),
+        (newer, "format 3.*Upgrade"),
         (resorted, "have been changed"),
         (shutil.rmtree, "has no run.json"),
         (lambda folder: (folder / "genes.tsv").unlink(), "not a whole result"),

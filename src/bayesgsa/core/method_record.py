@@ -1,6 +1,6 @@
 """How a method describes itself, without loading its code."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,14 +38,95 @@ AS_GIVEN = Unlogged(levelled=False)
 
 
 @dataclass(frozen=True)
-class Method:
-    """`function`, as 'module:name', takes (aligned, *, seed, **options) and returns Evidence."""
+class Column:
+    """A column of a method's table. One study's own, such as `effect:boston`, goes by its stem."""
 
     name: str
+    meaning: str
+    label: str = ""
+    """Its heading in the report. Without one, it is only in the files."""
+    kind: str = "number"
+    """How the report writes it: number, effect, small, probability, share, count or words."""
+    in_table: bool = True
+    """False to show it only when a set is opened."""
+    axis: str = ""
+    """The label of an axis. The report plots the first column that has one."""
+
+
+def interval_of(name: str) -> tuple[Column, Column]:
+    return (
+        Column(f"{name}_low", f"Lower end of the 95% interval of {name}"),
+        Column(f"{name}_high", f"Upper end of the 95% interval of {name}"),
+    )
+
+
+FDR = Column("fdr", "Expected share of false findings down to this set", "FDR", "small")
+SIZE = Column("size", "The set's genes that were measured", "Genes", "count")
+COLLECTION = Column("collection", "Where the set came from", "Collection", "words")
+GROUP = Column("group", "The set that represents its group")
+DIRECTION = Column("direction", "Which way the set's genes moved", "Direction", "words")
+P_VALUE = Column("p_value", "The evidence from which the FDR is made", "p\u2011value", "small")
+PROBABILITY = Column(
+    "probability", "Posterior probability that the set is active", "Probability", "probability"
+)
+PROBABILITY_MCSE = Column("probability_mcse", "Monte Carlo standard error of the probability")
+SCORE = Column("score", "The method's own statistic", "Score", axis="Score")
+LEADING_GENES = Column("leading_genes", "The genes that drive the set, strongest first")
+SHARES = tuple(
+    Column(
+        f"share_{way}",
+        f"Estimated share of the set's genes that are {way}",
+        f"Genes {way}",
+        "share",
+        in_table=False,
+    )
+    for way in ("up", "down")
+)
+
+
+@dataclass(frozen=True)
+class Citation:
+    key: str
+    """As a sentence cites it, such as 'Langsrud 2005'."""
+    reference: str
+
+
+BENJAMINI_HOCHBERG = Citation(
+    "Benjamini and Hochberg 1995",
+    "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and "
+    "powerful approach to multiple testing. Journal of the Royal Statistical Society B 57:289–300.",
+)
+BAYESIAN_RATE = "Bayesian false discovery rate"
+INDEPENDENT_GENES = (
+    "This model treats genes as independent. Real genes are correlated, so more findings may be "
+    "false than the FDR says. The default method allows for that."
+)
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
     function: str
+    """As 'module:name'. It takes (aligned, *, seed, **options), and returns Evidence whose sets
+    have `fdr`, and `p_value` or `probability`."""
     options: tuple[Option, ...] = ()
+    columns: tuple[Column, ...] = ()
+    """Of the sets, in the report's order. `FDR`, `SIZE`, `COLLECTION` and `GROUP` are implied."""
+    gene_columns: tuple[Column, ...] = ()
+    sentences: Callable[[Mapping[str, Any]], list[str]] = lambda run: []
+    """From the record of a run to its part of the methods paragraph, without final full stops."""
+    citations: tuple[Citation, ...] = ()
+    """Those whose key stands in the paragraph are listed below it."""
+    rate: str = f"false discovery rate ({BENJAMINI_HOCHBERG.key})"
+    """What its `fdr` is, for the paragraph."""
+    cautions: tuple[str, ...] = ()
+    """What a reader must know whenever it has findings."""
+    competitive: bool = True
+    """Whether a set must stand out from other genes."""
     values: Unlogged | None = None
     """None for the study's usual values: logs, on a common level."""
+    takes_weights: bool = False
+    """Whether it can use a weight for each member of a set."""
 
     def values_under(self, settings: Mapping[str, Any]) -> Unlogged | None:
         switch = self.values and self.values.only_with

@@ -16,7 +16,7 @@ from bayesgsa.core.findings import Findings
 from bayesgsa.io.folder import RECORD
 from bayesgsa.io.saved_table import read_table, text_columns, write_table
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def write_findings(findings: Findings, folder: Path) -> None:

@@ -4,21 +4,27 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from importlib import import_module
 from numbers import Integral, Real
+from pathlib import Path
 from typing import Any, get_args
 
+from bayesgsa import methods
 from bayesgsa.core.errors import InputError, choose, examples
 from bayesgsa.core.method_record import Method, Option
-from bayesgsa.methods.bgsa import catalog as bgsa
-from bayesgsa.methods.calibrated import catalog as calibrated
-from bayesgsa.methods.classic import catalog as classic
-from bayesgsa.methods.joint import catalog as joint
 
-METHODS = {
-    method.name: method
-    for catalog in (calibrated, bgsa, joint, classic)
-    for method in catalog.METHODS
-}
 DEFAULT_METHOD = "calibrated"
+
+
+def _described() -> list[Method]:
+    """The `METHODS` of each folder's `catalog.py`, with the default first."""
+    folders = {
+        file.parent.name for at in methods.__path__ for file in Path(at).glob("*/catalog.py")
+    }
+    catalogs = [import_module(f"{methods.__name__}.{folder}.catalog") for folder in sorted(folders)]
+    found = [method for catalog in catalogs for method in catalog.METHODS]
+    return sorted(found, key=lambda method: method.name != DEFAULT_METHOD)
+
+
+METHODS = {method.name: method for method in _described()}
 
 COMMON_OPTIONS = (
     Option("min_size", int, 10, "Fewest measured genes in a tested set.", minimum=1),

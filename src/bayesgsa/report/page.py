@@ -14,6 +14,7 @@ from bayesgsa.report import views, words
 from bayesgsa.report.command import repeat_command
 from bayesgsa.report.page_data import page_data
 from bayesgsa.report.paragraph import methods_paragraph
+from bayesgsa.results.sample_arrays import PCA_GENES
 
 _ASSETS = Path(__file__).with_name("assets")
 _SCRIPTS = ("draw.js", "detail.js", "genes.js", "lists.js", "checks.js")
@@ -39,12 +40,12 @@ def write_page(findings: Findings, path: Path, fdr: float = USUAL_FDR) -> None:
         fdr=fdr,
         found=bool(data["groups"]),
         grouped=any(len(group) > 1 for group in data["groups"]),
-        competitive=run["method"] != "lme",
+        competitive=run["about"]["competitive"],
         studies=_study_facts(findings, fdr),
         has_samples=any(study["components"] for study in data["studies"]),
         has_gene_tests=any(study["pValues"] for study in data["studies"]),
         many_genes=_MANY_GENES,
-        pca_genes=views.PCA_GENES,
+        pca_genes=PCA_GENES,
         notes=run["notes"],
         diagnostics=run["model"]["diagnostics"] if data["parameters"] else None,
         paragraph=paragraph,

@@ -10,35 +10,8 @@ import pandas as pd
 from bayesgsa.core.arrays import Ints
 from bayesgsa.core.findings import Findings
 from bayesgsa.report import views, words
+from bayesgsa.results.sample_arrays import HEAT_MISSING, HEAT_STEPS
 
-# A column's heading, format and meaning, in the order shown.
-_COLUMNS = {
-    "fdr": ("FDR", "small", "Expected share of false findings down to this set"),
-    "direction": ("Direction", "words", "Which way the set's genes moved"),
-    "effect": ("Effect", "effect", "Mean change of the set's genes"),
-    "magnitude": ("Magnitude", "effect", "Typical change of a gene, whichever way it goes"),
-    "tau2": ("τ²", "number", "Variance of the set's gene effects"),
-    "nes": ("NES", "effect", "Normalised enrichment score"),
-    "score": ("Score", "number", "The method's own statistic"),
-    "probability": ("Probability", "probability", "Posterior probability that the set is active"),
-    "p_value": ("p\u2011value", "small", "The evidence from which the FDR is made"),
-    "size": ("Genes", "count", "The set's genes that were measured"),
-    "share_up": ("Genes up", "share", "Estimated share of the set's genes that are up"),
-    "share_down": ("Genes down", "share", "Estimated share of the set's genes that are down"),
-    "studies_supporting": (
-        "Supporting studies",
-        "count",
-        "Studies that support the set when taken alone",
-    ),
-    "probability_replicates": (
-        "Replication",
-        "probability",
-        "Probability that it is active in 2+ studies",
-    ),
-    "agreement": ("Agreement", "share", "Share of the studies that move it the same way"),
-    "collection": ("Collection", "words", "Where the set came from"),
-}
-_DETAIL_ONLY = ("share_up", "share_down", "probability_replicates", "agreement")
 _LEADING_GENES = 6
 _TRACE_POINTS = 150
 # The page stays small, by leaving these out for the weakest sets of a very large result.
@@ -80,16 +53,15 @@ def _sets(findings: Findings, members: np.ndarray) -> dict[str, Any]:
     columns = [
         {
             "name": name,
-            "label": label,
-            "kind": kind,
-            "help": meaning,
-            "inTable": name not in _DETAIL_ONLY,
+            "label": column["label"],
+            "kind": column["kind"],
+            "help": column["meaning"],
+            "inTable": column["in_table"],
             "values": table[name].tolist()
             if table[name].dtype.kind != "f"
             else _rounded(table[name]),
         }
-        for name, (label, kind, meaning) in _COLUMNS.items()
-        if name in table
+        for name, column in views.shown_columns(findings).items()
     ]
     data = {
         "names": table.index.tolist(),
@@ -140,8 +112,8 @@ def _heat(findings: Findings, strongest: Ints, numbers: Ints) -> dict[str, Any]:
     return {
         "genes": numbers[genes].tolist(),
         "blocks": blocks,
-        "missing": views.HEAT_MISSING,
-        "perDeviation": views.HEAT_STEPS,
+        "missing": HEAT_MISSING,
+        "perDeviation": HEAT_STEPS,
         "limit": views.HEAT_LIMIT,
         "words": f"{words.heat_words(findings)}. {extent}.",
     }

@@ -33,11 +33,12 @@ def as_html(findings: Findings) -> str:
 
 
 def workbook_sheets(findings: Findings, fdr: float) -> dict[str, pd.DataFrame]:
+    run = findings.run
     paragraph, references = methods_paragraph(findings, fdr)
     about = [("Comparison", words.comparison(findings)), ("Up means", words.up_means(findings))]
     about += [("Findings", words.verdict(findings, fdr))]
     about += [("Caution", caution) for caution in words.cautions(findings, fdr)]
-    about += [("Decision", note) for note in findings.run["notes"]]
+    about += [("Decision", note) for note in run["notes"] if note not in run["cautions"]]
     about += [("Methods", paragraph), *(("Reference", reference) for reference in references)]
     notes = pd.DataFrame(about, columns=["item", "text"]).set_index("item")
     return {"sets": findings.sets, "genes": findings.genes, "about": notes}

@@ -9,28 +9,18 @@ import pandas as pd
 
 from bayesgsa.core.arrays import Floats, Ints
 from bayesgsa.core.errors import InputError, examples
-from bayesgsa.core.findings import Findings, study_column
+from bayesgsa.core.findings import Findings, Record, study_column
 from bayesgsa.results.drivers import LOOSEST_FDR, combined_z, direction_signs, strongest_first
+from bayesgsa.results.sample_arrays import HEAT_MISSING
 
-"""The threshold of a finding, unless the reader sets another."""
 GENES_SHOWN = 25
 NORMAL_95 = 1.96
-PCA_GENES = 500
-Z_LIMIT = 4
-HEAT_STEPS, HEAT_MISSING, HEAT_LIMIT = 32, -128, 2.5
-"""A saved heat value counts steps of 1/32 standard deviation. Colours end at the limits."""
+Z_LIMIT, HEAT_LIMIT = 4, 2.5
+"""Where the colours end."""
 
 # Okabe and Ito's colours, which stay apart in the common kinds of colour blindness.
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333")
 COLOURS = {"down": PALETTE[0], "up": PALETTE[1], "mixed": "#4d4560"}
-
-_SET_MEASURES = {
-    "effect": "Mean change of the set's genes, in standard deviations",
-    "tau2": "Variance of the set's gene effects, τ²",
-    "nes": "Normalised enrichment score",
-    "probability": "Probability that the set is enriched",
-    "score": "Score",
-}
 
 
 @dataclass(frozen=True)
@@ -80,15 +70,8 @@ def by_study(findings: Findings, column: str) -> pd.DataFrame:
 
 def gene_tests(findings: Findings, column: str) -> pd.DataFrame:
     """`by_study`, less any ranked list: its z follows from ranks, and tests no gene."""
-    run = findings.run
-    # Format 1 says so only in a note, which starts with the study's name if there are several.
-    notes = [note for note in run["notes"] if "normal scores of the ranks" in note]
-
-    def is_ranking(study: dict[str, Any]) -> bool:
-        start = f"{study['name']}: " * (len(run["studies"]) > 1)
-        return study.get("is_ranking", any(note.startswith(start) for note in notes))
-
-    return by_study(findings, column).loc[:, [not is_ranking(study) for study in run["studies"]]]
+    tests = [not study["is_ranking"] for study in findings.run["studies"]]
+    return by_study(findings, column).loc[:, tests]
 
 
 def finding_groups(findings: Findings, fdr: float) -> list[list[int]]:
@@ -125,14 +108,21 @@ def all_set_genes(findings: Findings) -> Ints:
     return strongest_first(findings.membership, _gene_strength(findings), signs)
 
 
+def shown_columns(findings: Findings) -> Record:
+    """The method's description of each column of the sets that has a heading."""
+    described = findings.run["about"]["columns"].items()
+    return {name: one for name, one in described if one["label"] and name in findings.sets}
+
+
 def set_column(findings: Findings) -> str:
     """The most telling number that the method gives for a set."""
-    return next(name for name in _SET_MEASURES if name in findings.sets)
+    return next((name for name, one in shown_columns(findings).items() if one["axis"]), "fdr")
 
 
 def set_measure(findings: Findings) -> Measure:
-    column = set_column(findings)
-    return _measure(findings.sets, column, _in_units(findings, _SET_MEASURES[column]))
+    name = set_column(findings)
+    column = shown_columns(findings)[name]
+    return _measure(findings.sets, name, _in_units(findings, column["axis"] or column["label"]))
 
 
 def gene_measure(findings: Findings) -> Measure:

@@ -4,6 +4,7 @@ from typing import Any
 
 from bayesgsa.core.errors import counted
 from bayesgsa.core.findings import Findings
+from bayesgsa.core.prose import listed
 from bayesgsa.report.views import finding_groups
 
 
@@ -53,7 +54,7 @@ def verdict(findings: Findings, fdr: float) -> str:
 def sample_words(study: dict[str, Any]) -> str:
     """A study's size, such as '17 WT and 33 MUT samples'."""
     if "samples" not in study:
-        return "a ranked list of genes" if study.get("is_ranking") else "a table of gene effects"
+        return "a ranked list of genes" if study["is_ranking"] else "a table of gene effects"
     unit = "block" if study["blocking"] == "between" else "sample"
     if len(study["groups"]) < 2:
         return counted(study["samples"], unit)
@@ -78,14 +79,7 @@ def heat_words(findings: Findings) -> str:
 def cautions(findings: Findings, fdr: float) -> list[str]:
     """What a reader must know before trusting the findings."""
     run, sets = findings.run, findings.sets
-    said = []
-    if not run["model"].get("diagnostics", {}).get("converged", True):
-        said.append("The sampler has not converged, so do not rely on these probabilities.")
-    if run["method"] in ("bgsa", "joint") and (sets["fdr"] <= fdr).any():
-        said.append(
-            "This model treats genes as independent. Real genes are correlated, so more findings "
-            "may be false than the FDR says. The default method allows for that."
-        )
+    said = run["cautions"] + (run["about"]["cautions"] if (sets["fdr"] <= fdr).any() else [])
     if "studies_supporting" in sets:
         alone = ((sets["fdr"] <= fdr) & (sets["studies_supporting"] < 2)).sum()
         if alone:
@@ -94,11 +88,6 @@ def cautions(findings: Findings, fdr: float) -> list[str]:
                 f"fewer than two studies support {'it' if alone == 1 else 'each'} on their own."
             )
     return said
-
-
-def listed(items: list[str]) -> str:
-    """Join as 'a, b and c'."""
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def _common(findings: Findings, fact: str, otherwise: str) -> str:

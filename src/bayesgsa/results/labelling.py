@@ -15,8 +15,9 @@ from bayesgsa.genes.align import Aligned
 from bayesgsa.genes.fit import Fit, study_information
 from bayesgsa.io.saved_result import plain
 from bayesgsa.methods.registry import find_method, resolve_options
-from bayesgsa.report.command import without_home
+from bayesgsa.results.about import about
 from bayesgsa.results.drivers import combined_z, direction_signs, representatives
+from bayesgsa.results.paths import without_home
 from bayesgsa.results.sample_arrays import sample_arrays
 
 
@@ -57,14 +58,19 @@ def label_findings(aligned: Aligned, evidence: Evidence, run: dict[str, Any]) ->
     arrays = {name: values[order] for name, values in evidence.set_arrays.items()}
     arrays["members"] = membership.indices.astype(np.int32)
     arrays |= evidence.arrays | sample_arrays(aligned)
-    defaults = resolve_options(find_method(run["method"]), {})
+    method = find_method(run["method"])
+    defaults = resolve_options(method, {})
     changed = [name for name, value in run["options"].items() if value != defaults[name]]
-    return Findings(sets, genes, without_home(plain(run | {"changed_options": changed})), arrays)
+    findings = Findings(
+        sets, genes, without_home(plain(run | {"changed_options": changed})), arrays
+    )
+    return replace(findings, run=findings.run | {"about": about(method, findings)})
 
 
 def describe_fit(fit: Fit) -> dict[str, Any]:
     """What `run.json` says of a study's design."""
     facts: dict[str, Any] = {"name": fit.name, "genes": len(fit.genes)}
+    facts["is_ranking"] = fit.score is not None
     if fit.samples is None:
         return facts | {
             "design": "effects",

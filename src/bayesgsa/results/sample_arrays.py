@@ -6,8 +6,10 @@ from bayesgsa.core.arrays import Floats, Ints
 from bayesgsa.design.linear_model import Design
 from bayesgsa.genes.align import Aligned
 from bayesgsa.genes.fit import Samples
-from bayesgsa.report.views import HEAT_MISSING, HEAT_STEPS, PCA_GENES
 
+PCA_GENES = 500
+HEAT_STEPS, HEAT_MISSING = 32, -128
+"""A saved heat value counts steps of 1/32 standard deviation."""
 # Limits on one study and on all together, so that size and time stay bounded.
 _HEAT_SAMPLES, _ALL_HEAT_SAMPLES, _HEAT_STUDIES = 120, 360, 8
 _PCA_SAMPLES, _ALL_PCA_SAMPLES = 1000, 5000

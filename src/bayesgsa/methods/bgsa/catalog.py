@@ -1,6 +1,20 @@
-"""The options of the single-study paper's model."""
+"""How the single-study paper's model describes itself."""
 
-from bayesgsa.core.method_record import Method, Option, Unlogged
+from collections.abc import Mapping
+from typing import Any
+
+from bayesgsa.core.method_record import (
+    BAYESIAN_RATE,
+    INDEPENDENT_GENES,
+    PROBABILITY,
+    PROBABILITY_MCSE,
+    Citation,
+    Column,
+    Method,
+    Option,
+    Unlogged,
+    interval_of,
+)
 from bayesgsa.methods.chain_options import CHAIN_OPTIONS
 
 OPTIONS = (
@@ -35,7 +49,44 @@ OPTIONS = (
     *CHAIN_OPTIONS,
 )
 
-# The paper standardised unlogged values. Unstandardised, those would be far off the priors' scale.
-_VALUES = Unlogged(levelled=True, only_with="standardize")
+SHAHBABA = Citation(
+    "Shahbaba et al. 2011",
+    "Shahbaba B, Tibshirani R, Shachaf CM, Plevritis SK (2011). Bayesian gene set analysis for "
+    "identifying significant biological pathways. Journal of the Royal Statistical Society C "
+    "60:541–557.",
+)
+_TAU2 = "Variance of the set's gene effects"
 
-METHODS = (Method("bgsa", "bayesgsa.methods.bgsa.method:run", OPTIONS, _VALUES),)
+
+def _sentences(run: Mapping[str, Any]) -> list[str]:
+    sentences = [f"Sets were assessed by Bayesian gene set analysis ({SHAHBABA.key})"]
+    if isinstance(nu := run["options"].get("nu"), int | float):
+        sentences.append(f"The prior's degrees of freedom, ν, were held at {nu:g}")
+    return sentences
+
+
+METHODS = (
+    Method(
+        "bgsa",
+        "bayesgsa.methods.bgsa.method:run",
+        OPTIONS,
+        columns=(
+            Column("tau2", _TAU2, "τ²", axis=f"{_TAU2}, τ²"),
+            *interval_of("tau2"),
+            PROBABILITY,
+            PROBABILITY_MCSE,
+        ),
+        gene_columns=(
+            Column("effect", "Posterior mean of β, within the gene's best-ranked set"),
+            *interval_of("effect"),
+            Column("effect_sd", "Posterior standard deviation of β"),
+            Column("tail_probability", "Posterior probability that the sign of effect is wrong"),
+        ),
+        sentences=_sentences,
+        citations=(SHAHBABA,),
+        rate=BAYESIAN_RATE,
+        cautions=(INDEPENDENT_GENES,),
+        # The paper standardised unlogged values. Unstandardised, they are off the priors' scale.
+        values=Unlogged(levelled=True, only_with="standardize"),
+    ),
+)

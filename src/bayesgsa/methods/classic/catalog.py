@@ -1,8 +1,23 @@
-"""The methods of this folder, and their options."""
+"""How the comparators describe themselves."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
-from bayesgsa.core.method_record import AS_GIVEN, Method, Option
+from bayesgsa.core.method_record import (
+    AS_GIVEN,
+    BENJAMINI_HOCHBERG,
+    DIRECTION,
+    LEADING_GENES,
+    P_VALUE,
+    SCORE,
+    Citation,
+    Column,
+    Method,
+    Option,
+)
+from bayesgsa.methods.bgsa.catalog import SHAHBABA
 
 PERMUTATIONS = Option(
     "permutations",
@@ -38,14 +53,80 @@ _MAPE = (
         minimum=1,
     ),
 )
+_CITATIONS = (
+    Citation(
+        "Efron and Tibshirani 2007",
+        "Efron B, Tibshirani R (2007). On testing the significance of sets of genes. Annals of "
+        "Applied Statistics 1:107–129.",
+    ),
+    SHAHBABA,
+    Citation(
+        "Shen and Tseng 2010",
+        "Shen K, Tseng GC (2010). Meta-analysis for pathway enrichment analysis when combining "
+        "multiple genomic studies. Bioinformatics 26:1316–1323.",
+    ),
+    Citation(
+        "Subramanian et al. 2005",
+        "Subramanian A, et al. (2005). Gene set enrichment analysis: a knowledge-based approach "
+        "for interpreting genome-wide expression profiles. Proceedings of the National Academy of "
+        "Sciences 102:15545–15550.",
+    ),
+)
+_NES = "Normalised enrichment score"
+_COLUMNS = (
+    DIRECTION,
+    Column("nes", _NES, "NES", "effect", axis=_NES),
+    SCORE,
+    P_VALUE,
+    Column("one_sided_p_value", "The p-value in the set's direction"),
+    Column("chi_square_p_value", "The likelihood ratio's p-value by χ², without permutations"),
+    LEADING_GENES,
+)
+_BY_DIRECTION = f"false discovery rate ({BENJAMINI_HOCHBERG.key}) within each direction"
 
-METHODS: tuple[Method, ...] = (
-    Method("gsea", "bayesgsa.methods.classic.gsea:gsea", (PERMUTATIONS, _METRIC), AS_GIVEN),
-    Method("maxmean", "bayesgsa.methods.classic.gsa:maxmean", _GSA, AS_GIVEN),
-    Method("mean-z", "bayesgsa.methods.classic.gsa:mean_z", _GSA, AS_GIVEN),
-    Method("mean-abs-z", "bayesgsa.methods.classic.gsa:mean_abs_z", _GSA, AS_GIVEN),
-    Method("lme", "bayesgsa.methods.classic.lme:lme", (PERMUTATIONS,), AS_GIVEN),
-    Method("mape-g", "bayesgsa.methods.classic.mape:mape_g", _MAPE, AS_GIVEN),
-    Method("mape-p", "bayesgsa.methods.classic.mape:mape_p", _MAPE, AS_GIVEN),
-    Method("mape-i", "bayesgsa.methods.classic.mape:mape_i", _MAPE, AS_GIVEN),
+
+def _sentences(opening: str, run: Mapping[str, Any]) -> list[str]:
+    metric = run["model"].get("metric")
+    ranked = [] if metric in (None, "preranked") else [f"Genes were ranked by {metric}"]
+    count, what = run["options"]["permutations"], "genes" if metric == "preranked" else "samples"
+    return [opening, *ranked, f"P-values came from {count:,} permutations of the {what}"]
+
+
+def _comparator(
+    name: str, module: str, options: tuple[Option, ...], opening: str, **own: Any
+) -> Method:
+    return Method(
+        name,
+        f"bayesgsa.methods.classic.{module}:{name.replace('-', '_')}",
+        options,
+        columns=_COLUMNS,
+        sentences=partial(_sentences, opening),
+        citations=tuple(citation for citation in _CITATIONS if citation.key in opening),
+        values=AS_GIVEN,
+        **own,
+    )
+
+
+_BY_GSA = "Sets were scored by the restandardised {} statistic (Efron and Tibshirani 2007)"
+_BY_MAPE = "Studies were combined by MAPE_{} (Shen and Tseng 2010)"
+METHODS = (
+    _comparator(
+        "gsea",
+        "gsea",
+        (PERMUTATIONS, _METRIC),
+        "Sets were scored by gene set enrichment analysis (Subramanian et al. 2005)",
+        gene_columns=(Column("metric", "What ranked the genes"),),
+        rate="false discovery rate",
+    ),
+    _comparator("maxmean", "gsa", _GSA, _BY_GSA.format("maxmean"), rate=_BY_DIRECTION),
+    _comparator("mean-z", "gsa", _GSA, _BY_GSA.format("mean z"), rate=_BY_DIRECTION),
+    _comparator("mean-abs-z", "gsa", _GSA, _BY_GSA.format("mean absolute z")),
+    _comparator(
+        "lme",
+        "lme",
+        (PERMUTATIONS,),
+        f"Each set was tested for a random slope by gene in a linear mixed model ({SHAHBABA.key})",
+        competitive=False,
+    ),
+    *(_comparator(f"mape-{v}", "mape", _MAPE, _BY_MAPE.format(v.upper())) for v in "gpi"),
 )

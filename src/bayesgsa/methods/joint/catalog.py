@@ -1,6 +1,22 @@
-"""The joint model's options."""
+"""How the joint model describes itself."""
 
-from bayesgsa.core.method_record import Method, Option
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from bayesgsa.core.method_record import (
+    BAYESIAN_RATE,
+    INDEPENDENT_GENES,
+    PROBABILITY,
+    PROBABILITY_MCSE,
+    SCORE,
+    SHARES,
+    SIZE,
+    Citation,
+    Column,
+    Method,
+    Option,
+)
 from bayesgsa.methods.chain_options import CHAIN_OPTIONS
 
 _OPTIONS = (
@@ -37,5 +53,40 @@ _OPTIONS = (
     ),
     Option("estimate_shares", bool, False, "Estimate the prior shares from the data."),
 )
+_CHEN = Citation(
+    "Chen et al. 2013",
+    "Chen M, et al. (2013). A powerful Bayesian meta-analysis method to integrate multiple gene "
+    "set enrichment studies. Bioinformatics 29:862–869.",
+)
 
-METHODS = (Method("joint", "bayesgsa.methods.joint.method:run", (*_OPTIONS, *CHAIN_OPTIONS)),)
+
+def _sentences(run: Mapping[str, Any]) -> list[str]:
+    model = "the joint Bayesian model of expression and set membership"
+    sentences = [f"Sets were assessed by {model} ({_CHEN.key})"]
+    if not run["options"]["feedback"]:
+        sentences.append("Unlike in that paper, set membership did not inform the genes' statuses")
+    return sentences
+
+
+METHODS = (
+    Method(
+        "joint",
+        "bayesgsa.methods.joint.method:run",
+        (*_OPTIONS, *CHAIN_OPTIONS),
+        columns=(
+            replace(SCORE, axis=""),
+            replace(PROBABILITY, axis="Probability that the set is enriched"),
+            PROBABILITY_MCSE,
+            SIZE,
+            *SHARES,
+        ),
+        gene_columns=tuple(
+            Column(f"probability_{status}", f"Posterior probability of the status {status}")
+            for status in ("up", "down", "equal")
+        ),
+        sentences=_sentences,
+        citations=(_CHEN,),
+        rate=BAYESIAN_RATE,
+        cautions=(INDEPENDENT_GENES,),
+    ),
+)

@@ -29,7 +29,7 @@ def gallery(result: Drawable, fdr: float) -> dict[str, Callable[[], Figure]]:
         sets.gene_effects: True,
         sets.heat_map: has_samples or several,
         sets.forest: several,
-        sets.running_sum: found.run["method"] == "gsea",
+        sets.running_sum: "metric" in found.genes,
     }
     figures: dict[str, Callable[[], Figure]] = {"findings": partial(sets.findings, result, fdr=fdr)}
     figures |= {draw.__name__: partial(draw, result) for draw, fits in overall.items() if fits}

@@ -21,6 +21,7 @@ from bayesgsa.report.figures.canvas import (
 )
 from bayesgsa.report.words import direction_words, heat_words, verdict
 from bayesgsa.results.drivers import combined_z
+from bayesgsa.results.sample_arrays import HEAT_MISSING, HEAT_STEPS
 
 _HEAT_COLOURS = colormaps["RdBu_r"].with_extremes(bad="#bbbbbb")
 
@@ -89,7 +90,7 @@ def heat_map(result: Drawable, name: str, top: int = views.GENES_SHOWN) -> Figur
     )[0]
     titled = set()
     for axes, (study, group, samples, steps) in zip(grid, blocks, strict=True):
-        values = np.where(steps == views.HEAT_MISSING, np.nan, steps / views.HEAT_STEPS)
+        values = np.where(steps == HEAT_MISSING, np.nan, steps / HEAT_STEPS)
         limit = views.HEAT_LIMIT
         image = axes.imshow(values, _HEAT_COLOURS, vmin=-limit, vmax=limit, aspect="auto")
         image.set_interpolation("none")

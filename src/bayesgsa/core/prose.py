@@ -1,0 +1,21 @@
+"""Pieces of sentences that the methods and the report share."""
+
+import re
+from typing import Any
+
+_SENTENCE_END = re.compile(r"\. (?=[A-Z])")
+
+
+def listed(items: list[str]) -> str:
+    """Join as 'a, b and c'."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def for_studies(some: list[dict[str, Any]], studies: list[dict[str, Any]], text: str) -> list[str]:
+    """The text's sentences, each limited to `some` of a run's studies unless they are all."""
+    if not some:
+        return []
+    if len(some) == len(studies):
+        return [text]
+    names = listed([study["name"] for study in some])
+    return [f"In {names}, {part[0].lower()}{part[1:]}" for part in _SENTENCE_END.split(text)]

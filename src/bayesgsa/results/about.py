@@ -1,0 +1,37 @@
+"""A method's description of one run. It is saved with the result, and is all the report knows."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+
+from bayesgsa.core.findings import Findings, Record
+from bayesgsa.core.method_record import (
+    BENJAMINI_HOCHBERG,
+    COLLECTION,
+    FDR,
+    GROUP,
+    SIZE,
+    Column,
+    Method,
+)
+
+
+def about(method: Method, findings: Findings) -> Record:
+    citations = (BENJAMINI_HOCHBERG, *method.citations)
+    return {
+        "sentences": method.sentences(findings.run),
+        "references": {citation.key: citation.reference for citation in citations},
+        "rate": method.rate,
+        "cautions": list(method.cautions),
+        "competitive": method.competitive,
+        "columns": _present((FDR, *method.columns, SIZE, COLLECTION, GROUP), findings.sets),
+        "gene_columns": _present(method.gene_columns, findings.genes),
+    }
+
+
+def _present(columns: Iterable[Column], headers: Iterable[str]) -> Record:
+    stems = {header.partition(":")[0] for header in headers}
+    return {
+        column.name: {key: value for key, value in asdict(column).items() if key != "name"}
+        for column in columns
+        if column.name in stems
+    }
