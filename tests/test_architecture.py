@@ -1,13 +1,19 @@
 """Data flows one way, and start-up loads only what a command needs."""
 
 import ast
+import inspect
+import re
 import subprocess
 import sys
+import threading
+from collections import Counter
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import bayesgsa
+from tests.helpers import CONTRAST, two_groups
 
 SOURCE = Path(bayesgsa.__file__).parent
 MAY_IMPORT = {
@@ -25,6 +31,9 @@ MAY_IMPORT = {
     "batching": {"top", "core", "io", "inputs", "genes", "methods", "report"},
     "cli": {"top", "core", "io", "inputs", "methods", "results", "report", "simulate", "batching"},
 }
+FRONTS = {"analysis", "comparison", "plots", "result", "study", "study_table"}
+# File names that stand for the same job in each method's folder.
+CONVENTIONS = {"__init__", "catalog", "method", "likelihood", "observations"}
 
 
 def layer(parts):
@@ -51,6 +60,16 @@ def test_imports_follow_the_layers():
     assert not wrong
 
 
+def test_the_analysis_imports_no_report():
+    assert not any(name.startswith("bayesgsa.report") for name in imported(SOURCE / "analysis.py"))
+
+
+def test_the_top_level_holds_only_fronts_and_no_file_name_has_two_jobs():
+    assert {path.stem for path in SOURCE.glob("[a-z]*.py")} == FRONTS
+    names = Counter(path.stem for path in SOURCE.rglob("*.py"))
+    assert {name for name, uses in names.items() if uses > 1} <= CONVENTIONS
+
+
 @pytest.mark.parametrize(
     ("code", "absent"),
     [
@@ -70,4 +89,22 @@ def test_heavy_libraries_load_only_when_needed(code, absent, tmp_path):
 
 
 def test_every_public_name_loads():
+    assert {"Study", "analyze", "batch", "compare", "load", "plots"} < set(bayesgsa.__all__)
     assert all(getattr(bayesgsa, name) for name in bayesgsa.__all__)
+    # Saved reports print this import.
+    assert import_module("bayesgsa.study").make_study
+
+
+def test_no_public_function_takes_any():
+    study = bayesgsa.Study
+    functions = [study, study.from_effects, study.pseudobulk, bayesgsa.study_table.read_studies]
+    functions += [bayesgsa.analyze, bayesgsa.compare, bayesgsa.batch, bayesgsa.load]
+    functions += [getattr(bayesgsa.plots, name) for name in bayesgsa.plots.__all__]
+    assert not [one for one in functions if re.search(r"\bAny\b", str(inspect.signature(one)))]
+
+
+def test_an_analysis_leaves_no_thread_behind():
+    values, sheet, sets = two_groups()
+    before = set(threading.enumerate())
+    bayesgsa.analyze(bayesgsa.Study(values, sheet, CONTRAST), sets, threads=5)
+    assert set(threading.enumerate()) <= before

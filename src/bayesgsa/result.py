@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
-from bayesgsa.core.findings import Findings
+from bayesgsa.core.findings import Findings, Run
 from bayesgsa.core.method_record import USUAL_FDR
 from bayesgsa.io.exports import write_enrichment_map, write_workbook
 from bayesgsa.io.folder import writing_file, writing_folder
@@ -35,9 +35,9 @@ class Result:
         return self.findings.genes
 
     @property
-    def run(self) -> dict[str, Any]:
+    def run(self) -> Run:
         """The options, the inputs' checksums, and every decision made about the input."""
-        return self.findings.run
+        return cast(Run, self.findings.run)
 
     def genes_of(self, name: str) -> pd.DataFrame:
         """The rows of `genes` that one set holds, strongest first."""
@@ -53,7 +53,7 @@ class Result:
         from bayesgsa.report.page import write_page  # Jinja is slow to load.
 
         folder.mkdir(parents=True, exist_ok=True)
-        findings = replace(self.findings, run=saved_in(self.run, folder))
+        findings = replace(self.findings, run=saved_in(self.findings.run, folder))
         write_findings(findings, folder)
         write_page(findings, folder / "report.html", fdr)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ import pandas as pd
 from bayesgsa.core.arrays import Floats
 from bayesgsa.core.errors import counted
 from bayesgsa.core.fdr import bayesian_fdr, benjamini_hochberg
+from bayesgsa.core.findings import Record
 from bayesgsa.core.method_record import USUAL_FDR
 from bayesgsa.io.folder import BATCH_SUMMARY, RECORD, writing_folder
 from bayesgsa.io.saved_result import FORMAT_VERSION, write_json
@@ -27,7 +28,7 @@ class Batch:
     """Indexed by contrast and set: the method's columns, and `batch_fdr` over all the rows."""
     summary: pd.DataFrame
     """One row a contrast, with its calls, or the `error` that stopped it."""
-    run: dict[str, Any]
+    run: Record
     """The options, and each contrast's inputs and the decisions made about them."""
 
     @property
@@ -58,7 +59,7 @@ class Batch:
         )
 
 
-def gather(tables: dict[str, pd.DataFrame], contrasts: pd.DataFrame, run: dict[str, Any]) -> Batch:
+def gather(tables: dict[str, pd.DataFrame], contrasts: pd.DataFrame, run: Record) -> Batch:
     """Join the finished `tables`. `contrasts` has every contrast's `cell_type` and `error`."""
     finished = {name: tables[name] for name in contrasts.index if name in tables}
     sets = pd.concat(finished, names=["contrast"])

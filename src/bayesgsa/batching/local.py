@@ -12,6 +12,7 @@ from pickle import PicklingError
 from joblib import Parallel, cpu_count, delayed
 
 from bayesgsa.batching.work import Analysis, Outcome, Task, run_contrast
+from bayesgsa.core.allocator import keep_freed_memory
 from bayesgsa.core.errors import InputError
 
 _WATCH_SECONDS = 0.2
@@ -47,6 +48,7 @@ def run_locally(
 
 
 def _start_worker(parent: int) -> None:
+    keep_freed_memory()
     # Ctrl-C reaches every process, and only the parent should answer it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if os.name == "posix":

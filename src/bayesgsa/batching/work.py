@@ -71,9 +71,8 @@ def run_contrast(
         return Outcome(name, error=str(error))
     except Exception as error:  # Whatever goes wrong in one contrast, the others go on.
         return Outcome(name, error=f"{type(error).__name__}: {error}")
-    record = result.run["studies"][0] | {
-        key: result.run[key] for key in ("notes", "cautions", "model")
-    }
+    run = result.findings.run
+    record = run["studies"][0] | {key: run[key] for key in ("notes", "cautions", "model")}
     sets = {column: values.tolist() for column, values in result.sets.reset_index().items()}
     return Outcome(name, json.dumps({"sets": sets, "record": plain(record)}))
 

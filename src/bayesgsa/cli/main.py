@@ -10,6 +10,7 @@ from bayesgsa import __version__
 from bayesgsa.cli import analyze, batch, compare, demo, report, simulate
 from bayesgsa.cli.console import showing_progress
 from bayesgsa.cli.flags import join_contrast
+from bayesgsa.core.allocator import keep_freed_memory
 from bayesgsa.core.errors import InputError
 
 # Plain help, because loading Rich for it would double the wait.
@@ -49,6 +50,7 @@ def main() -> None:
     logging.basicConfig(format="%(message)s")
     # The libraries' objects live to the end, and looking for cycles among them slows start-up.
     gc.set_threshold(200_000)
+    keep_freed_memory()
     try:
         with showing_progress():
             app(join_contrast(sys.argv[1:]), prog_name="bayesgsa")

@@ -1,7 +1,7 @@
 """What a method concludes, and the labelled whole that is saved and drawn."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,26 @@ from bayesgsa.core.gene_sets import incidence
 
 Record = dict[str, Any]
 """A part of run.json."""
+
+
+class Run(TypedDict):
+    """The record of one analysis, which is saved as run.json."""
+
+    package_version: str
+    method: str
+    seed: int
+    options: Record
+    changed_options: list[str]
+    studies: list[Record]
+    species: str | None
+    gene_sets: list[Record]
+    notes: list[str]
+    cautions: list[str]
+    """Those of `notes` that the user must see."""
+    model: Record
+    about: Record
+    """The method's description of the run and of its columns."""
+    inputs_inside: NotRequired[bool]
 
 
 @dataclass(frozen=True)

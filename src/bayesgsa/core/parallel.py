@@ -1,15 +1,11 @@
 """Threads for array work. Callers fix their batches, so the thread count changes no number."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache, lru_cache
 from typing import TypeVar
-
-import numpy as np
 
 from bayesgsa.core.blas import BLAS
 from bayesgsa.core.notes import collecting, pass_on
@@ -21,15 +17,6 @@ _MOST_DEFAULT_THREADS = 8
 _threads: ContextVar[int | None] = ContextVar("threads", default=None)
 
 
-@cache
-def _keep_freed_memory() -> None:
-    """Once glibc has freed a block this large, it reuses smaller ones without asking the system.
-
-    A fresh process otherwise spends much of its time on page faults.
-    """
-    np.empty(30 << 20, np.uint8)
-
-
 def thread_count() -> int:
     """The caller's choice; otherwise BLAS's, which follows OMP_NUM_THREADS and CPU affinity."""
     return _threads.get() or min(_MOST_DEFAULT_THREADS, BLAS.usual_threads())
@@ -38,7 +25,6 @@ def thread_count() -> int:
 @contextmanager
 def using_threads(count: int | None = None) -> Iterator[None]:
     """Give the cores to `map_threads`. BLAS gets one, because its rounding varies with more."""
-    _keep_freed_memory()
     token = _threads.set(count or thread_count())
     try:
         with BLAS.on_one_thread():
@@ -53,7 +39,7 @@ def map_threads(work: Callable[[Item], Output], items: Iterable[Item]) -> Iterat
     if threads == 1:
         yield from map(work, items)
         return
-    pool = _pool(threads, os.getpid())
+    pool = ThreadPoolExecutor(threads, initializer=_threads.set, initargs=(1,))
     pending: deque[Future[tuple[Output, list[str]]]] = deque()
 
     def noting(item: Item) -> tuple[Output, list[str]]:
@@ -73,13 +59,7 @@ def map_threads(work: Callable[[Item], Output], items: Iterable[Item]) -> Iterat
         while pending:
             yield oldest()
     finally:
-        wait([future for future in pending if not future.cancel()])
-
-
-@lru_cache(maxsize=4)
-def _pool(threads: int, process: int) -> ThreadPoolExecutor:
-    """Kept between calls, with its threads' warm memory. A forked process needs its own."""
-    return ThreadPoolExecutor(threads, initializer=_threads.set, initargs=(1,))
+        pool.shutdown(cancel_futures=True)
 
 
 def batches(total: int, size: int) -> list[slice]:

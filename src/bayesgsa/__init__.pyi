@@ -1,0 +1,13 @@
+from . import comparison as comparison
+from . import plots as plots
+from . import simulate as simulate
+from . import study_table as study_table
+from .analysis import analyze as analyze
+from .batching import batch as batch
+from .comparison import compare as compare
+from .core.errors import InputError as InputError
+from .result import Result as Result
+from .result import load as load
+from .study import Study as Study
+
+__version__: str
