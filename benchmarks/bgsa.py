@@ -10,6 +10,7 @@ import bayesgsa
 from benchmarks import data
 from benchmarks.harness import markdown
 from benchmarks.null_runs import shuffled
+from benchmarks.papers.measures import auc
 
 REPLICATES, SHUFFLES = 30, 200
 SHUFFLED = (
@@ -51,11 +52,8 @@ def bgsa(study, sets, **options):
     return bayesgsa.analyze(study, sets, method="bgsa", **options).sets
 
 
-def auc(table, active):
-    """The chance that an active set stands above another in the table."""
-    ranks, chosen = -np.arange(len(table)), table.index.isin(active)
-    pairs = chosen.sum() * (~chosen).sum()
-    return stats.mannwhitneyu(ranks[chosen], ranks[~chosen]).statistic / pairs
+def table_auc(table, active):
+    return auc(-np.arange(len(table)), table.index.isin(active))
 
 
 def classes(seed):
@@ -66,7 +64,7 @@ def classes(seed):
     values, sheet = simulated(rng, effects, 6)
     pooled = study_of(values, sheet.replace(["case1", "case2"], "case0"))
     joint = study_of(values, sheet, ["case0", "case1", "case2"])
-    return [auc(bgsa(study, sets), list(sets)[:ACTIVE]) for study in (pooled, joint)]
+    return [table_auc(bgsa(study, sets), list(sets)[:ACTIVE]) for study in (pooled, joint)]
 
 
 def gene_scales(seed):
@@ -76,7 +74,9 @@ def gene_scales(seed):
     effects[: ACTIVE * SIZE] = rng.normal(0, 0.45, ACTIVE * SIZE)
     effects[ACTIVE * SIZE :: 3 * SIZE] = 4
     study = study_of(*simulated(rng, effects, 20))
-    return [auc(bgsa(study, sets, gene_scales=on), list(sets)[:ACTIVE]) for on in (False, True)]
+    return [
+        table_auc(bgsa(study, sets, gene_scales=on), list(sets)[:ACTIVE]) for on in (False, True)
+    ]
 
 
 def collections(seed):
@@ -86,7 +86,7 @@ def collections(seed):
     spread = np.repeat([0.4, 0.05, 1.5, 0.5], [3, half - 3] * 2).repeat(2 * SIZE)
     study = study_of(*simulated(rng, rng.normal(0, spread), 20))
     active = [*list(quiet)[:3], *list(noisy)[:3]]
-    return [auc(bgsa(study, sets), active) for sets in (quiet | noisy, [quiet, noisy])]
+    return [table_auc(bgsa(study, sets), active) for sets in (quiet | noisy, [quiet, noisy])]
 
 
 def pairs(seed):
@@ -98,7 +98,7 @@ def pairs(seed):
     effects[: ACTIVE * 10] = rng.normal(0, 0.6, ACTIVE * 10)
     study = study_of(*simulated(rng, effects, 10))
     tables = bgsa(study, sets), bgsa(study, sets, overlap="pairs", **QUICK)
-    return [auc(table, list(sets)[:ACTIVE]) for table in tables]
+    return [table_auc(table, list(sets)[:ACTIVE]) for table in tables]
 
 
 def with_bystanders(seed):

@@ -15,6 +15,7 @@ from bayesgsa import simulate
 from bayesgsa.simulate.records import assemble, numbered, shift_treated, two_group_study
 from benchmarks import data
 from benchmarks.harness import markdown
+from benchmarks.papers.measures import auc
 
 FDR = 0.05
 QUICK = {"chains": 2, "draws": 500, "max_draws": 500}
@@ -40,13 +41,11 @@ def joint(studies, sets, **options):
     return bayesgsa.analyze(studies, sets, method="joint", **options)
 
 
-def auc(simulation, column="probability", active=None, **options):
-    """The chance that an active set has a higher probability than another; ties count half."""
+def joint_auc(simulation, column="probability", active=None, **options):
     found = joint(as_studies(simulation.studies), simulation.sets, **QUICK | options).sets
     values = found.loc[simulation.truth.index, column].to_numpy()
     active = simulation.truth["active"].to_numpy() if active is None else active
-    wins = stats.mannwhitneyu(values[active], values[~active]).statistic
-    return wins / (active.sum() * (~active).sum())
+    return auc(values, active)
 
 
 def noise_studies(genes, count, seed):
@@ -115,7 +114,10 @@ def simulation_2():
     """The paper's Simulation II at 40% coverage."""
     runs = [simulate.meta_2(coverage=0.4, seed=seed) for seed in range(20)]
     table = pd.DataFrame(
-        {"feedback": [auc(run, feedback=True) for run in runs], "default": list(map(auc, runs))}
+        {
+            "feedback": [joint_auc(run, feedback=True) for run in runs],
+            "default": list(map(joint_auc, runs)),
+        }
     )
     return table.agg(["mean", "sem"]).T.rename_axis("AUC")
 
@@ -149,18 +151,18 @@ def planted(seed, count, samples, size, sd=0.0, pair_sd=0.0, flips=0.0):
 
 def gene_variances(seed):
     simulation = planted(seed, 2, 10, 1.2, sd=0.6)
-    return auc(simulation, variances="common"), auc(simulation)
+    return joint_auc(simulation, variances="common"), joint_auc(simulation)
 
 
 def pairs(seed):
     simulation = planted(seed, 2, 8, 1.2, pair_sd=2)
     paired = [replace(study, block="pair") for study in simulation.studies]
-    return auc(simulation), auc(replace(simulation, studies=tuple(paired)))
+    return joint_auc(simulation), joint_auc(replace(simulation, studies=tuple(paired)))
 
 
 def varying_status(seed):
     simulation = planted(seed, 4, 10, 1.2, flips=0.8)
-    return auc(simulation), auc(simulation, varying_status=True)
+    return joint_auc(simulation), joint_auc(simulation, varying_status=True)
 
 
 def one_study_differs(seed):
@@ -171,8 +173,8 @@ def one_study_differs(seed):
     first = replace(first, expression=shift_treated(first.expression, -undone))
     simulation = replace(simulation, studies=(first, *others))
     active = (np.arange(50) >= 7) & (np.arange(50) < 15)
-    own = auc(simulation, f"probability:{first.name}", active, varying_status=True)
-    return auc(simulation, active=active), own
+    own = joint_auc(simulation, f"probability:{first.name}", active, varying_status=True)
+    return joint_auc(simulation, active=active), own
 
 
 def extensions():

@@ -5,18 +5,21 @@ import pandas as pd
 from scipy import stats
 
 
+def auc(scores, active):
+    """The chance that an active set scores above another; a tie counts half."""
+    active = np.asarray(active, bool)
+    chosen, ranks = active.sum(), stats.rankdata(scores)
+    return (ranks[active].sum() - chosen * (chosen + 1) / 2) / (chosen * (len(active) - chosen))
+
+
 def aucs(scores):
-    """Replicates by methods: the chance that an active set outranks another; a tie counts half."""
+    """Replicates by methods."""
 
     def each_replicate(table):
-        replicates = table.groupby("replicate")
-        active = replicates["active"].sum()
-        ranks = (replicates["score"].rank() * table["active"]).groupby(table["replicate"]).sum()
-        return (ranks - active * (active + 1) / 2) / (active * (replicates.size() - active))
+        replicates = table.groupby("replicate")[["score", "active"]]
+        return replicates.apply(lambda one: auc(one["score"], one["active"]))
 
-    return pd.DataFrame(
-        {method: each_replicate(table.reset_index()) for method, table in scores.items()}
-    )
+    return pd.DataFrame({method: each_replicate(table) for method, table in scores.items()})
 
 
 def mean_roc(scores):

@@ -3,10 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
+from bayesgsa.core.arrays import Flags, Floats
 from bayesgsa.core.errors import InputError
+from bayesgsa.core.names import clean_name
 
 MISSING = frozenset(
     spelling
@@ -21,6 +25,14 @@ _GROUPED = {
 _EITHER_MARK = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 # Between commas a point is decimal, unless this many numbers all have three digits after it.
 _TELLING = 10
+
+
+class Parsed(NamedTuple):
+    """One entry a cell."""
+
+    values: Floats
+    """NaN for a missing value, and for text."""
+    is_text: Flags
 
 
 def looks_numeric(cell: str) -> bool:
@@ -63,7 +75,7 @@ def decimal_mark(cells: Collection[str], separator: str, name: str) -> str:
     return mark
 
 
-def parse_number(cell: str, mark: str) -> float:
+def _parse_number(cell: str, mark: str) -> float:
     """NaN for a missing value. Raises ValueError for text that is no number."""
     text = unicodedata.normalize("NFKC", cell).strip().replace("−", "-")
     if text in MISSING:
@@ -73,3 +85,15 @@ def parse_number(cell: str, mark: str) -> float:
     if not looks_numeric(text) or (mark == "," and "." in text):
         raise ValueError(cell)
     return float(text.replace(mark, "."))
+
+
+def parse_cells(cells: Collection[object], mark: str) -> Parsed:
+    """Each distinct cell is parsed once."""
+    codes, distinct = pd.factorize(np.asarray(cells, dtype=object), use_na_sentinel=False)
+    values, is_text = np.full(len(distinct), np.nan), np.zeros(len(distinct), bool)
+    for at, cell in enumerate(distinct):
+        try:
+            values[at] = cell if isinstance(cell, float) else _parse_number(clean_name(cell), mark)
+        except ValueError:
+            is_text[at] = True
+    return Parsed(values[codes], is_text[codes])

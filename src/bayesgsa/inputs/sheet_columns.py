@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ import pandas as pd
 from bayesgsa.core.errors import InputError, examples, spelling_key
 from bayesgsa.core.names import clean_names
 from bayesgsa.core.notes import note
-from bayesgsa.core.numbers import decimal_mark, parse_number
+from bayesgsa.core.numbers import decimal_mark, parse_cells
 
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null"}
 # A measurement has many values. Doses 0, 1 and 'high' are levels.
@@ -40,11 +39,7 @@ def numbers(text: pd.Series, may_mix: bool = False) -> pd.Series | None:
     """Labels, none missing, as numbers; None where they are categories."""
     cells = set(text)
     mark = decimal_mark(cells, "\t", f"column {text.name!r}") if "," in "".join(cells) else "."
-    values = dict.fromkeys(cells, np.nan)
-    for cell in cells:
-        with suppress(ValueError):
-            values[cell] = parse_number(cell, mark)
-    parsed = text.map(values).astype(float)
+    parsed = pd.Series(parse_cells(text, mark).values, text.index, name=text.name)
     finite = np.isfinite(parsed)
     if finite.all():
         return parsed

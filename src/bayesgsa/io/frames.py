@@ -6,19 +6,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesgsa.core.arrays import Floats, Names
+from bayesgsa.core.arrays import Names
 from bayesgsa.core.errors import InputError
 from bayesgsa.core.limits import check_shape
 from bayesgsa.core.measurements import Matrix, Sheet
 from bayesgsa.core.names import (
     ANNOTATION_COLUMNS,
     NAME_COLUMNS,
-    clean_name,
     clean_names,
     column_key,
     find_column,
 )
-from bayesgsa.core.numbers import MISSING, decimal_mark, looks_numeric, mostly_numbers, parse_number
+from bayesgsa.core.numbers import MISSING, decimal_mark, looks_numeric, mostly_numbers, parse_cells
 from bayesgsa.io.tables import TEXT_COLUMNS, Table
 
 _MOST_HASHED_VALUES = 20_000_000
@@ -88,11 +87,12 @@ def matrix_from_table(table: Table, key: int | None = None, facts: int = 0) -> M
     mark = table.mark or decimal_mark(clean_names(written), table.separator, name)
     faults = {}
     for at, column in judged.items():
-        values, wrong = _as_numbers(column, mark)
+        values, is_text = parse_cells(column, mark)
         frame.isetitem(at, values)
-        if wrong is None:
+        if not is_text.any():
             del texts[at]
         else:
+            wrong = int(is_text.argmax())
             faults[headers[at]] = (
                 f"In {name}, row {genes[wrong]!r} of column {headers[at]!r} holds "
                 f"{str(column.iloc[wrong])!r}, which is not a number. Correct it, or write NA for "
@@ -140,15 +140,3 @@ def _holds_numbers(column: pd.Series) -> bool:
     codes, cells = pd.factorize(column.to_numpy(dtype=object), use_na_sentinel=False)
     votes = [0 if c in MISSING else 1 if looks_numeric(c) else -1 for c in clean_names(cells)]
     return bool(np.array(votes)[codes].sum() > 0) or not any(votes)
-
-
-def _as_numbers(column: pd.Series, mark: str) -> tuple[Floats, int | None]:
-    """The values, and the first row whose cell is no number."""
-    codes, cells = pd.factorize(column.to_numpy(dtype=object), use_na_sentinel=False)
-    values = np.full(len(cells), np.nan)
-    for code, cell in enumerate(cells):
-        try:
-            values[code] = cell if isinstance(cell, float) else parse_number(clean_name(cell), mark)
-        except ValueError:
-            return values[codes], int(np.argmax(codes == code))
-    return values[codes], None

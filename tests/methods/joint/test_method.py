@@ -135,7 +135,7 @@ def test_an_extension_beats_the_base_model(experiment):
 
 
 def test_simulation_2_at_40_percent_coverage():
-    assert benchmark.auc(simulate.meta_2(coverage=0.4), feedback=True) >= 0.97
+    assert benchmark.joint_auc(simulate.meta_2(coverage=0.4), feedback=True) >= 0.97
 
 
 def test_noise_is_called_only_with_feedback(shared):
