@@ -7,14 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from bayesgsa import __version__
 from bayesgsa.analysis import Job, prepare, run_method
 from bayesgsa.core.errors import InputError, examples
-from bayesgsa.core.fdr import benjamini_hochberg
-from bayesgsa.core.findings import Record, study_column
+from bayesgsa.core.findings import Record
 from bayesgsa.core.method_record import AS_GIVEN, USUAL_FDR, Method, Option
 from bayesgsa.core.notes import caution, collecting, from_record, pass_on, recorded, say
 from bayesgsa.core.parallel import using_threads
@@ -197,22 +195,8 @@ def sam_fisher(
 
 
 def _gene_table(aligned: Aligned, settings: dict[str, Any]) -> pd.DataFrame:
-    own = {}
     with using_threads(settings["threads"]):
-        for study, fit in enumerate(aligned.fits):
-            d, p_value = sam.sam_t(fit, settings["permutations"], settings["seed"], study)
-            own[study_column("d", fit.name)] = aligned.spread(study, d)
-            own[study_column("p_value", fit.name)] = aligned.spread(study, p_value)
-    p_values = np.array([own[study_column("p_value", fit.name)] for fit in aligned.fits])
-    chi_square, p_value = sam.fisher(p_values)
-    combined = {
-        "studies": np.isfinite(p_values).sum(axis=0),
-        "chi_square": chi_square,
-        "p_value": p_value,
-        "fdr": benjamini_hochberg(p_value),
-    }
-    table = pd.DataFrame(combined | own, index=pd.Index(aligned.genes, name="gene"))
-    return table.sort_values("p_value", kind="stable")
+        return sam.gene_table(aligned, settings["permutations"], settings["seed"])
 
 
 def _note_once(by_method: dict[str, tuple[str, ...]]) -> None:

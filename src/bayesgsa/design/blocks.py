@@ -1,6 +1,7 @@
 """Pairs and repeated measures: how a block enters the fit."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,14 @@ from bayesgsa.design.linear_model import Blocking, Design
 # Below this share of the information, ignoring comparisons between blocks wastes too much.
 _LEAST_WITHIN_SHARE = 0.75
 _CORRELATIONS = np.linspace(0, 0.98, 50)
+
+
+class BlockMeans(NamedTuple):
+    values: Floats
+    """Genes by blocks."""
+    design: Design
+    weights: Floats
+    """Each block's precision, 1 / (block variance + 1/size), over their mean."""
 
 
 def choose_blocking(design: Design) -> Blocking:
@@ -42,10 +51,8 @@ def consensus_block_variance(values: Floats, design: Design) -> float:
     return float(min(ratios, key=deviance))
 
 
-def collapse(
-    values: Floats, design: Design, block_variance: float
-) -> tuple[Floats, Design, Floats]:
-    """Block means, their design and their weights.
+def collapse(values: Floats, design: Design, block_variance: float) -> BlockMeans:
+    """The study with each block as one sample.
 
     Each gene then has its own between-block variance. With one shared correlation, the genes
     that differ most between subjects would be called too often.
@@ -61,7 +68,7 @@ def collapse(
         blocks=None,
     )
     weights = 1 / (block_variance + 1 / np.bincount(design.blocks))
-    return _means(values, design), collapsed, weights / weights.mean()
+    return BlockMeans(_means(values, design), collapsed, weights / weights.mean())
 
 
 def _means(rows: Floats, design: Design) -> Floats:

@@ -139,7 +139,7 @@ def _design(
             tested, nuisance, names = interaction(request, text, values)
             up_means = interaction_words(request, values)
         else:
-            tested, nuisance = average_effect(request, text, values)
+            tested, nuisance, _ = average_effect(request, text, values)
     unit = _unit(request, table)
     return Design(
         kind=request.kind,

@@ -1,6 +1,6 @@
 """A contrast within a formula: which columns are tested, and which are adjusted for."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,15 @@ from bayesgsa.core.notes import note
 from bayesgsa.design import formula
 from bayesgsa.design.linear_model import Request
 from bayesgsa.inputs.sheet_columns import numbers
+
+
+class Split(NamedTuple):
+    """A model matrix as samples by tested columns, and samples by the others."""
+
+    tested: Floats
+    nuisance: Floats
+    names: tuple[str, ...] = ()
+    """Of the tested columns, where the formula names them."""
 
 
 def formula_input(
@@ -55,7 +64,7 @@ def _are_codes(values: pd.Series, subjects: Any) -> bool:
     return bool((values % 1 == 0).all() and len(counts) > 2 and counts.min() > 1)
 
 
-def average_effect(request: Request, text: str, values: pd.DataFrame) -> tuple[Floats, Floats]:
+def average_effect(request: Request, text: str, values: pd.DataFrame) -> Split:
     """Test the contrast averaged over the samples, which no choice of reference level changes."""
     matrix, recipe = formula.model_matrix(text, values)
     variable = formula.code(request.variables[0]) if request.variables else ""
@@ -80,12 +89,10 @@ def average_effect(request: Request, text: str, values: pd.DataFrame) -> tuple[F
     else:
         contrasts = matrix.mean(axis=0)[None]
     untested = np.linalg.svd(contrasts)[2][len(contrasts) :].T
-    return matrix @ np.linalg.pinv(contrasts), matrix @ untested
+    return Split(matrix @ np.linalg.pinv(contrasts), matrix @ untested)
 
 
-def interaction(
-    request: Request, text: str, values: pd.DataFrame
-) -> tuple[Floats, Floats, tuple[str, ...]]:
+def interaction(request: Request, text: str, values: pd.DataFrame) -> Split:
     matrix, recipe = formula.model_matrix(text, values)
     tested = next(
         list(columns)
@@ -97,7 +104,7 @@ def interaction(
             f"One of {examples(request.variables)} has a single level. Check the sheet."
         )
     names = tuple(formula.spelt_out(recipe.column_names[column]) for column in tested)
-    return matrix[:, tested], np.delete(matrix, tested, axis=1), names
+    return Split(matrix[:, tested], np.delete(matrix, tested, axis=1), names)
 
 
 def interaction_words(request: Request, values: pd.DataFrame) -> str:

@@ -1,5 +1,7 @@
 """Empirical Bayes moderation of gene variances (Smyth 2004), and t or F as a normal score."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import special
 
@@ -10,8 +12,14 @@ MOST_PRIOR_DF = 1e6
 SMALLEST_P = 1e-300
 
 
-def variance_prior(variance: Floats, df: Floats, means: Floats | None) -> tuple[Floats, float]:
-    """Match the moments of log s² to a scaled F. With `means`, its scale is a spline of them."""
+class VariancePrior(NamedTuple):
+    variance: Floats
+    """s₀², for each gene."""
+    df: float
+
+
+def variance_prior(variance: Floats, df: Floats, means: Floats | None) -> VariancePrior:
+    """Match the moments of log s² to s² ~ s₀²·F(df, prior df). With `means`, s₀² is a spline."""
     floored = np.maximum(variance, 1e-5 * np.median(variance))
     logs = np.log(floored) - special.digamma(df / 2) + np.log(df / 2)
     basis = np.ones((len(logs), 1)) if means is None or len(logs) < 30 else _spline(means)
@@ -21,7 +29,8 @@ def variance_prior(variance: Floats, df: Floats, means: Floats | None) -> tuple[
     sampling = counts @ special.polygamma(1, levels / 2) / len(df)
     excess = np.sum((logs - centre) ** 2) / max(len(logs) - rank, 1) - sampling
     prior_df = 2 * _trigamma_inverse(max(excess, 2 / MOST_PRIOR_DF))
-    return np.exp(centre + special.digamma(prior_df / 2) - np.log(prior_df / 2)), prior_df
+    scale = np.exp(centre + special.digamma(prior_df / 2) - np.log(prior_df / 2))
+    return VariancePrior(scale, prior_df)
 
 
 def normal_score(f_statistic: Floats, effects: int, df: Floats | float) -> Floats:

@@ -1,4 +1,7 @@
-"""Each gene's posterior for β, by averaging its conditional posterior over the grid."""
+"""Each gene's posterior for β, by averaging its conditional posterior over the grid.
+
+p(β | data) = Σ p(β | τ², b) · p(τ² | data),   over the points of τ²
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

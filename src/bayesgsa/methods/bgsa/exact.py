@@ -3,12 +3,16 @@
 Given the hyperparameters the sets are independent, and a set's marginal likelihood under
 Inv-χ²(ν, φ²) is one inner product on the grid. What is left is an integral over (φ², ν), or
 over (φ₀², φ₀² + φ₁², λ, ν) with the mixture, whose two components share one table of marginals.
-A held ν has no axis.
+A held ν has no axis. For the model of Shahbaba et al. (2011), with m a gene's likelihood:
+
+    M(φ²) = ∫ ∏ m(τ²) · Inv-χ²(τ²; ν, φ²) dτ²,   over the set's genes
+    P(active | hyperparameters) = λ·M(φ₀² + φ₁²) / (λ·M(φ₀² + φ₁²) + (1 − λ)·M(φ₀²))
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse, special
@@ -111,6 +115,13 @@ def _single_posterior(rule: Rule[_Single]) -> SetPosterior:
     )
 
 
+class _Scale(NamedTuple):
+    """log φ² at each position, and its derivative."""
+
+    log: Floats
+    slope: Floats
+
+
 @dataclass(frozen=True)
 class _ScaleAxis:
     """A smooth map to log φ², with short steps at the scale that fits all sets and long ones away.
@@ -121,12 +132,11 @@ class _ScaleAxis:
     centre: float
     shortest: float
 
-    def __call__(self, position: Floats) -> tuple[Floats, Floats]:
-        """log φ², and its derivative."""
+    def __call__(self, position: Floats) -> _Scale:
         reach = 2.5 * np.sqrt(_WIDEST_LOG_SCALE_STEP / self.shortest)
         bend, saved = np.tanh(position / reach), _WIDEST_LOG_SCALE_STEP - self.shortest
         log_scale = self.centre + _WIDEST_LOG_SCALE_STEP * position - saved * reach * bend
-        return log_scale, self.shortest + saved * bend**2
+        return _Scale(log_scale, self.shortest + saved * bend**2)
 
 
 def _starts(log_variances: Floats, log_df: float, axis: _ScaleAxis) -> Floats:
@@ -143,7 +153,7 @@ def _starts(log_variances: Floats, log_df: float, axis: _ScaleAxis) -> Floats:
         ceiling = max(centre + 1, lone)
         starts.append((min(low, ceiling), min(high, ceiling), special.logit(share), log_df + 0.5))
     points, positions = np.array(starts), np.arange(-2000.0, 2000.0)
-    points[:, :2] = np.interp(points[:, :2], axis(positions)[0], positions)
+    points[:, :2] = np.interp(points[:, :2], axis(positions).log, positions)
     points[:, 2] = _EVEN_LOGIT_RANGE * np.arcsinh(points[:, 2] / _EVEN_LOGIT_RANGE)
     return points
 
@@ -162,7 +172,7 @@ class _Mixture:
     ) -> None:
         self.axis, self.lambda_prior, self.steps = axis, np.array(lambda_prior), steps
         self.df = _DfAxis(held_df, steps[-1])
-        self.marginals = Marginals(curves, grid, self.df, lambda at: axis(steps[0] * at)[0])
+        self.marginals = Marginals(curves, grid, self.df, lambda at: axis(steps[0] * at).log)
 
     def __call__(self, indices: Ints) -> Floats:
         logs = np.full(len(indices), -np.inf)
@@ -218,10 +228,11 @@ def _mixture_posterior(rule: Rule[_Mixture]) -> SetPosterior:
             ratios.reshape(2 * known, -1)[used] += gathering @ (1 / (mixing @ table))
         states[:, block] = np.einsum("crs,rs->cs", ratios, table[:known])
         density[block] = marginals.curves[block] * (ratios.sum(axis=0).T @ marginals.priors[:known])
-    scales = np.exp(model.axis(model.steps[0] * indices[:, :2])[0])
+    scales = np.exp(model.axis(model.steps[0] * indices[:, :2]).log)
     values = model.df.values(indices) | {
         "phi0_squared": scales[:, 0],
         "phi1_squared": scales[:, 1] - scales[:, 0],
         "lambda": np.exp(model.log_shares(indices)[:, 1]),
     }
-    return SetPosterior(states[0], states[1], density, summarise(values, weights))
+    null, active = states
+    return SetPosterior(null, active, density, summarise(values, weights))

@@ -1,7 +1,10 @@
 """The paper's Gibbs and slice sampler, on sufficient statistics.
 
 The flat prior on α and the other nuisance terms is integrated out, which fits any design. As in
-the paper, a gene has its own β and σ² in each set that holds it.
+the paper, a gene has its own β and σ² in each set that holds it (Shahbaba et al. 2011, 2.3).
+
+    β | · ~ N(k·b, k·v·w),   k = τ²ρ² / (τ²ρ² + v·w),   w | · ~ (df + (b − β)²/v) / χ²(df + 1)
+    τ² | · ~ (ν·φ² + Σ β²/ρ²) / χ²(ν + the number of βs)
 """
 
 import math

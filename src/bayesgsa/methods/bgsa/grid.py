@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
@@ -17,6 +18,13 @@ _COARSE_STEP = 0.5
 _STENCIL = np.arange(-2, 4)
 # A sixth difference of this size is an interpolation error of 0.00025.
 _MOST_ROUGHNESS = 0.05
+
+
+class Interval(NamedTuple):
+    """One entry a set."""
+
+    low: Floats
+    high: Floats
 
 
 def variance_grid(
@@ -104,10 +112,10 @@ def _interpolation(points: int, step: float) -> tuple[Floats, Floats, Floats]:
     return _COARSE_STEP * knots, weights, np.diff(np.eye(len(knots)), len(_STENCIL))
 
 
-def interval(grid: Floats, density: Floats) -> tuple[Floats, Floats]:
+def interval(grid: Floats, density: Floats) -> Interval:
     """The central 95% of τ², for each row of masses."""
     below = np.cumsum(density, axis=1)
-    return _quantile(grid, density, below, 0.025), _quantile(grid, density, below, 0.975)
+    return Interval(*(_quantile(grid, density, below, level) for level in (0.025, 0.975)))
 
 
 def _quantile(grid: Floats, density: Floats, below: Floats, level: float) -> Floats:

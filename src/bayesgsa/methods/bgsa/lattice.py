@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -95,8 +95,14 @@ def _curvature(heights: Floats, around: Floats) -> Floats:
     return np.minimum(np.nan_to_num(2 * heights[:, None] - up - down, posinf=0), _STEEPEST)
 
 
-def _climb(density: Density, points: Ints) -> tuple[Ints, Floats, Floats]:
-    """The local peaks, with their heights and curvatures."""
+class _Peaks(NamedTuple):
+    points: Ints
+    """Peaks by axes, as is `curvatures`."""
+    heights: Floats
+    curvatures: Floats
+
+
+def _climb(density: Density, points: Ints) -> _Peaks:
     points = np.unique(points, axis=0)
     heights = density(points)
     points, heights = points[np.isfinite(heights)], heights[np.isfinite(heights)]
@@ -111,7 +117,7 @@ def _climb(density: Density, points: Ints) -> tuple[Ints, Floats, Floats]:
         rises = around[moving, best] > heights[moving]
         moving, best = moving[rises], best[rises]
         points[moving], heights[moving] = neighbours[rises, best], around[moving, best]
-    return points, heights, _curvature(heights, around)
+    return _Peaks(points, heights, _curvature(heights, around))
 
 
 def _depth(heights: Floats, curvatures: Floats) -> float:

@@ -8,6 +8,7 @@ The product runs over the gene's effects, and w is its true residual variance ov
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
@@ -65,12 +66,13 @@ def conditional_moments(studies: Sequence[Observations], genes: int, grid: Float
         signs[study.genes, 0] = _signs(study, slice(None))
         for rows, curves in _tabulated(_moments, study, grid):
             unit, at = study.error_variances[rows, :1], study.genes[rows]
+            centre, log_spread, log_tail, skewness = curves.swapaxes(0, 1)
             shrinkage = 1 / (1 + unit * np.exp(-grid))
-            mean[at] += curves[:, 0] * (shrinkage * np.sqrt(unit))
-            own_variance = np.exp(curves[:, 1]) * (shrinkage * unit)
+            mean[at] += centre * (shrinkage * np.sqrt(unit))
+            own_variance = np.exp(log_spread) * (shrinkage * unit)
             variance[at] += own_variance
-            third[at] += curves[:, 3] * own_variance * np.sqrt(own_variance)
-            wrong_sign[at] = np.exp(np.minimum(curves[:, 2], 0))
+            third[at] += skewness * own_variance * np.sqrt(own_variance)
+            wrong_sign[at] = np.exp(np.minimum(log_tail, 0))
     shared = counts[:, 0] > 1
     mean[shared] /= counts[shared]
     variance[shared] /= counts[shared] ** 2
@@ -96,8 +98,16 @@ class _Noise:
     error_variances: list[Floats]
 
 
-def _noise_nodes(study: Observations) -> tuple[Floats, Floats, Ints]:
-    """Each gene's first node, step and count. They reach the w that would explain its effect."""
+class _Nodes(NamedTuple):
+    """Each gene's trapezoid rule in log w."""
+
+    first: Floats
+    step: Floats
+    number: Ints
+
+
+def _noise_nodes(study: Observations) -> _Nodes:
+    """They reach the w that would explain the gene's effect."""
     known = np.isinf(study.df)
     df, effects = np.where(known, 1, study.df), study.estimates.shape[1]
     drop = 2 * _NOISE_LOG_RANGE / df
@@ -107,7 +117,7 @@ def _noise_nodes(study: Observations) -> tuple[Floats, Floats, Ints]:
     last = np.log1p(explained / df) + drop - np.expm1(-drop - width)
     step = 1.25 * np.sqrt(2 / (df + effects + 2))
     count = np.where(known, 1, np.ceil((last - first) / step).astype(int) + 1)
-    return np.where(known, 0, first), np.where(known, 0, step), count
+    return _Nodes(np.where(known, 0, first), np.where(known, 0, step), count)
 
 
 def _tabulated(

@@ -2,6 +2,8 @@
 
 β ~ N(0, τ²),   τ² ~ (1 - λ)·Inv-χ²(ν, φ₀²) + λ·Inv-χ²(ν, φ₀² + φ₁²)
 φ₀², φ₁² ~ Gamma(1, 1),   λ ~ Beta(a, b),   ν is held, or ν ~ Gamma(1, 1)
+
+Shahbaba et al. (2011), sections 2.1 and 2.2.
 """
 
 from collections.abc import Iterable, Mapping
@@ -20,7 +22,7 @@ from bayesgsa.methods.bgsa.grid import interval, variance_grid
 from bayesgsa.methods.bgsa.observations import check_units
 from bayesgsa.methods.bgsa.posterior import SetPosterior
 from bayesgsa.methods.bgsa.settings import Settings
-from bayesgsa.methods.bgsa.solving import Collection, Solved, solve_collection, split_collections
+from bayesgsa.methods.bgsa.solving import ModelledSets, Solved, solve_collection, split_collections
 
 _MOST_CALLED = 0.5
 
@@ -95,7 +97,7 @@ def _joined(parts: Iterable[Mapping[str, Floats]], order: Ints | slice) -> dict[
 
 
 def _gene_columns(
-    collections: list[Collection], parts: list[Solved], genes: int
+    collections: list[ModelledSets], parts: list[Solved], genes: int
 ) -> dict[str, Floats]:
     """Each gene as the strongest set that holds it sees it. The model leaves other genes out."""
     columns = {name: np.full(genes, np.nan) for name in parts[0].effects.genes}

@@ -24,9 +24,9 @@ def own_terms(membership: sparse.csr_array) -> Terms:
 
 
 def paired_terms(membership: sparse.csr_array, names: Names) -> Terms:
-    """The paper's prior for sets r and s: τ²ᵣₛ on all their genes, and τ²ᵣ or τ²ₛ on the unshared.
+    """For sets r and s: τ²ᵣₛ on all their genes, and τ²ᵣ or τ²ₛ on the unshared.
 
-    It is defined for two sets, so the collection must fall into pairs and lone sets.
+    Shahbaba et al. (2011) define it for two sets, so sets must be in pairs or alone.
     """
     holders = membership.tocsc()
     counts = np.diff(holders.indptr)

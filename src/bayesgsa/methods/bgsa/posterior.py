@@ -15,7 +15,7 @@ class SetPosterior:
     null: Floats
     active: Floats
     density: Floats
-    """The mass of each set's τ² at each grid point."""
+    """Sets by grid points: the mass of τ²."""
     hyperparameters: dict[str, dict[str, float]]
     gene_density: Floats | None = None
     """Where sets share their genes' effects: the mass of each gene's whole prior variance."""

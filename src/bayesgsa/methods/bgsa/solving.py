@@ -19,12 +19,15 @@ from bayesgsa.methods.bgsa.settings import Settings
 
 
 @dataclass(frozen=True)
-class Collection:
+class ModelledSets:
+    """One collection, with its genes numbered afresh."""
+
     rows: Ints
     """Where its sets stand among all sets."""
     genes: Ints
     """Where the genes in any of its sets stand among all genes."""
     membership: sparse.csr_array
+    """`rows` by `genes`."""
     studies: list[Observations]
 
 
@@ -32,24 +35,25 @@ class Collection:
 class Solved:
     posterior: SetPosterior
     strength: Floats
+    """Each set's posterior log odds of being active."""
     gene_strength: Floats
     """Of the strongest set that holds each gene, which is the one that `effects.genes` is for."""
     effects: Effects
 
 
-def split_collections(aligned: Aligned, standardize: bool) -> dict[str, Collection]:
+def split_collections(aligned: Aligned, standardize: bool) -> dict[str, ModelledSets]:
     collections = {}
     for name in sorted(set(aligned.collections)):
         rows = np.flatnonzero(aligned.collections == name)
         membership = aligned.membership[rows]
         genes = np.flatnonzero(np.bincount(membership.indices))
         studies = observe(aligned, genes, standardize)
-        collections[name] = Collection(rows, genes, membership[:, genes], studies)
+        collections[name] = ModelledSets(rows, genes, membership[:, genes], studies)
     return collections
 
 
 def solve_collection(
-    aligned: Aligned, collection: Collection, grid: Floats, settings: Settings
+    aligned: Aligned, collection: ModelledSets, grid: Floats, settings: Settings
 ) -> Solved:
     membership, genes, studies = collection.membership, collection.genes, collection.studies
     unscaled_table = log_likelihoods(studies, len(genes), grid)
@@ -89,7 +93,7 @@ def _integrate(log_curves: Floats, grid: Floats, settings: Settings) -> SetPoste
 
 
 def _sample(
-    aligned: Aligned, collection: Collection, table: Floats, grid: Floats, settings: Settings
+    aligned: Aligned, collection: ModelledSets, table: Floats, grid: Floats, settings: Settings
 ) -> SetPosterior:
     from bayesgsa.methods.bgsa import sampling  # Numba is slow to load.
 

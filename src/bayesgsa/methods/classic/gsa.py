@@ -15,7 +15,7 @@ from bayesgsa.methods.classic.scope import catalog_counts, only_study
 
 
 def maxmean(aligned: Aligned, *, seed: int, permutations: int) -> Evidence:
-    """The larger of the standardised means of d's positive and negative parts."""
+    """max(S⁺, S⁻), negated if it is S⁻: the standardised means of max(d, 0) and max(−d, 0)."""
     catalog = _Catalog(aligned)
 
     def statistic(d: Floats) -> Floats:
@@ -27,7 +27,7 @@ def maxmean(aligned: Aligned, *, seed: int, permutations: int) -> Evidence:
 
 
 def mean_z(aligned: Aligned, *, seed: int, permutations: int) -> Evidence:
-    """The mean of d, in standard errors of a random set's mean."""
+    """√m · (the set's mean d − the catalog's mean d) / the catalog's sd of d, for m genes."""
     catalog = _Catalog(aligned)
     return catalog.test(lambda d: catalog.z_scores(d, d), permutations, seed, signed=True)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,6 +31,14 @@ class _Ranking:
     metric: Floats
     draw: Draw
     measure: Callable[[Floats], Floats]
+
+
+class _Significance(NamedTuple):
+    """One entry a set."""
+
+    nes: Floats
+    p_value: Floats
+    fdr: Floats
 
 
 def gsea(aligned: Aligned, *, seed: int, permutations: int, metric: str) -> Evidence:
@@ -106,10 +115,12 @@ def _by_table(fit: Fit, name: str) -> _Ranking:
     return _Ranking("preranked", metric, draw, np.asarray)
 
 
-def _significance(
-    scores: Floats, null: Callable[[], Iterable[Floats]]
-) -> tuple[Floats, Floats, Floats]:
-    """NES, p-value and FDR, each from the null scores of the same sign."""
+def _significance(scores: Floats, null: Callable[[], Iterable[Floats]]) -> _Significance:
+    """Each from the null scores of the same sign, as in the paper.
+
+    NES = ES / mean |null ES of the set|
+    FDR = (share of all labellings' |NES| that reach it) / (share of the real ones that do)
+    """
     side, sets, size = (scores < 0).astype(int), np.arange(len(scores)), np.abs(scores)
     counts, sums = np.zeros((2, 2, len(scores)))
     beyond = np.zeros(len(scores))
@@ -122,17 +133,18 @@ def _significance(
     means = np.maximum(np.where(counts > 0, sums / np.maximum(counts, 1), size), 1e-12)
     height = size / means[side, sets]
 
+    mean_up, mean_down = means
     pooled = np.zeros((2, len(scores)))
     for batch in null():
-        pooled[0] += count_at_least((batch / means[0])[batch >= 0], reach(height))
-        pooled[1] += count_at_least((batch / -means[1])[batch < 0], reach(height))
+        pooled[0] += count_at_least((batch / mean_up)[batch >= 0], reach(height))
+        pooled[1] += count_at_least((batch / -mean_down)[batch < 0], reach(height))
     fdr = np.empty(len(scores))
     for sign in np.unique(side):
         rows = np.flatnonzero(side == sign)
         called = count_at_least(height[rows], reach(height[rows]))
         null_share = (pooled[sign, rows] + called) / (counts[sign].sum() + len(rows))
         fdr[rows] = np.minimum(null_share * len(rows) / called, 1)
-    return np.copysign(height, scores), (beyond + 1) / (counts[side, sets] + 1), fdr
+    return _Significance(np.copysign(height, scores), (beyond + 1) / (counts[side, sets] + 1), fdr)
 
 
 def _leading_edges(walks: Walks, metric: Floats, scores: Floats, genes: Names) -> Names:

@@ -1,4 +1,7 @@
-"""A linear mixed model for each set: a random slope by gene, against no slope."""
+"""A linear mixed model for each set: a random slope by gene, against no slope.
+
+It is the comparator of Shahbaba et al. (2011), who do not give its formula.
+"""
 
 import numpy as np
 from scipy import sparse, special

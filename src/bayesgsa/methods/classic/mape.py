@@ -36,7 +36,10 @@ class _Stage:
 def mape_g(
     aligned: Aligned, *, seed: int, permutations: int, combine: str, rth: int | None
 ) -> Evidence:
-    """Combine each gene's p-values over the studies, then look for enrichment."""
+    """Combine each gene's p-values over the studies, then look for enrichment.
+
+    ES = max(hits/m − misses/(N−m)) down the ranking, pooled as exp(−2·ES²·m(N−m)/N).
+    """
     studies = _Studies(aligned, seed, permutations, combine, rth)
     return studies.evidence(studies.by_genes(), "no gene that every study measured")
 
@@ -44,7 +47,7 @@ def mape_g(
 def mape_p(
     aligned: Aligned, *, seed: int, permutations: int, combine: str, rth: int | None
 ) -> Evidence:
-    """Look for enrichment in each study, then combine each set's p-values."""
+    """Each study's ES down its genes' |t|, as a p-value; then combine each set's p-values."""
     studies = _Studies(aligned, seed, permutations, combine, rth)
     return studies.evidence(studies.by_sets(), "no measured gene in one of the studies")
 
@@ -52,7 +55,7 @@ def mape_p(
 def mape_i(
     aligned: Aligned, *, seed: int, permutations: int, combine: str, rth: int | None
 ) -> Evidence:
-    """The smaller of the other two p-values, calibrated on the same permutations."""
+    """min(p of MAPE_G, p of MAPE_P), calibrated on the same permutations."""
     studies = _Studies(aligned, seed, permutations, combine, rth)
     by_genes, by_sets = studies.by_genes(), studies.by_sets()
     smaller, both = by_sets.p_values, by_genes.tested[by_sets.tested]

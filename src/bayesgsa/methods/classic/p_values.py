@@ -26,6 +26,8 @@ def permutation_test(
 ) -> Evidence:
     """Test each set's statistic against its own upper tail, and put the result after `columns`.
 
+    p = (1 + the permutations that reach the statistic) / (1 + the permutations)
+
     A `signed` statistic has a `p_value` for both tails and, as in GSA, an `fdr` for each.
     """
     relabelling.caution_if_few(permutations)

@@ -1,19 +1,31 @@
 """SAM-t p-values for single genes (Tusher et al. 2001), and Fisher's combination of them."""
 
 from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import special
 
 from bayesgsa.core.arrays import Floats, Ints
+from bayesgsa.core.fdr import benjamini_hochberg
+from bayesgsa.core.findings import study_column
+from bayesgsa.genes.align import Aligned
 from bayesgsa.genes.fit import Fit
 from bayesgsa.genes.permutation import Regression, Relabelling, resample
 from bayesgsa.methods.classic.metrics import sam_fudge
 from bayesgsa.methods.classic.p_values import count_at_least, reach
 
 
-def sam_t(fit: Fit, permutations: int, seed: int, stream: int) -> tuple[Floats, Floats]:
-    """Each gene's d, and the share of all genes' |d| over all labellings that reach it."""
+class GeneTest(NamedTuple):
+    """One entry a gene."""
+
+    statistic: Floats
+    p_value: Floats
+
+
+def sam_t(fit: Fit, permutations: int, seed: int, stream: int) -> GeneTest:
+    """d = slope/(standard error + s₀); p is the share of all genes' null |d| that reach it."""
     relabelling = Relabelling(fit)
     regression = Regression(relabelling)
     slopes = regression(relabelling.observed)
@@ -28,11 +40,30 @@ def sam_t(fit: Fit, permutations: int, seed: int, stream: int) -> tuple[Floats, 
     null = resample(relabelling.draw, tally, permutations, seed, stream)
     p_value = np.empty(len(d))
     p_value[order] = reduce(np.add, null, tally(relabelling.observed))
-    return d, p_value / (len(d) * (permutations + 1))
+    return GeneTest(d, p_value / (len(d) * (permutations + 1)))
 
 
-def fisher(p_values: Floats) -> tuple[Floats, Floats]:
+def fisher(p_values: Floats) -> GeneTest:
     """−2·Σ log p over the studies (rows) that have a value, and its chi-square p-value."""
     statistic = -2 * np.nansum(np.log(p_values), axis=0)
     df = 2 * np.isfinite(p_values).sum(axis=0)
-    return statistic, np.maximum(special.chdtrc(df, statistic), 1e-300)
+    return GeneTest(statistic, np.maximum(special.chdtrc(df, statistic), 1e-300))
+
+
+def gene_table(aligned: Aligned, permutations: int, seed: int) -> pd.DataFrame:
+    """Each study's test and their combination, best first."""
+    own = {}
+    for study, fit in enumerate(aligned.fits):
+        d, p_value = sam_t(fit, permutations, seed, study)
+        own[study_column("d", fit.name)] = aligned.spread(study, d)
+        own[study_column("p_value", fit.name)] = aligned.spread(study, p_value)
+    p_values = np.array([own[study_column("p_value", fit.name)] for fit in aligned.fits])
+    chi_square, p_value = fisher(p_values)
+    combined = {
+        "studies": np.isfinite(p_values).sum(axis=0),
+        "chi_square": chi_square,
+        "p_value": p_value,
+        "fdr": benjamini_hochberg(p_value),
+    }
+    table = pd.DataFrame(combined | own, index=pd.Index(aligned.genes, name="gene"))
+    return table.sort_values("p_value", kind="stable")

@@ -4,6 +4,7 @@ A sum has its extremes next to a hit, so only the members' ranks are visited.
 """
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -14,6 +15,15 @@ from bayesgsa.core.parallel import batches
 # Arrays of this size stay in the processor's cache.
 _CACHE_CELLS = 40_000
 _SPARE_BITS = 2**29 - 1
+
+
+class Sums(NamedTuple):
+    """Rankings by hits, set after set."""
+
+    genes: Ints
+    before: Floats
+    """The running sum just before the hit."""
+    after: Floats
 
 
 def _descending_order(metric: Floats) -> Ints:
@@ -48,8 +58,8 @@ class Walks:
         self._miss = 1 / self._others[self._set]
         self._restart = self._earlier_hits * self._miss - self._set
 
-    def weighted_sums(self, metric: Floats) -> tuple[Ints, Floats, Floats]:
-        """The gene of each hit, set after set, and GSEA's sum just before and just after it."""
+    def weighted_sums(self, metric: Floats) -> Sums:
+        """GSEA's sum: a hit adds |r|/Σ|r|, and a miss takes 1/(N−m) (Subramanian et al. 2005)."""
         order, hits = self._hits(metric)
         rows = self.genes * np.arange(len(metric))[:, None]
         genes = order.take(hits + rows)
@@ -60,15 +70,15 @@ class Walks:
         after = np.cumsum(steps, axis=1)
         after += self._restart
         after -= hits * self._miss
-        return genes, np.subtract(after, steps, out=steps), after
+        return Sums(genes, np.subtract(after, steps, out=steps), after)
 
     def weighted_scores(self, metric: Floats) -> Floats:
         """The signed extreme of each sum: GSEA's ES."""
         scores = np.empty((len(metric), len(self.sizes)))
         for rows in self._chunks(metric):
-            _, before, after = self.weighted_sums(metric[rows])
-            top = np.maximum.reduceat(after, self.starts, axis=1)
-            bottom = np.minimum.reduceat(before, self.starts, axis=1)
+            sums = self.weighted_sums(metric[rows])
+            top = np.maximum.reduceat(sums.after, self.starts, axis=1)
+            bottom = np.minimum.reduceat(sums.before, self.starts, axis=1)
             scores[rows] = np.where(top + bottom >= -1e-9, top, bottom)
         return scores
 

@@ -1,4 +1,9 @@
-"""The likelihood of each status, with baselines (α) and true effects (β) integrated out."""
+"""The likelihood of each status, with baselines (α) and true effects (β) integrated out.
+
+    effect_jk | d ~ N(μ_dk, τ_dk² + its sampling variance),   independently over the studies
+
+It follows from the model of Chen et al. (2013), section 2.
+"""
 
 from typing import NamedTuple
 
@@ -36,6 +41,13 @@ class Mixture(NamedTuple):
     """Studies by FATES: probabilities. It has no rows when all studies share a gene's status."""
 
 
+class Adjusted(NamedTuple):
+    effect: Floats
+    """Of each cell, given its baseline."""
+    sampling: Floats
+    """Of each pattern: that effect's sampling variance."""
+
+
 @kernel
 def fate(status: int, in_study: int) -> int:
     """The fate of a changed gene that has the status `in_study` in a study."""
@@ -55,8 +67,7 @@ def given_baseline(data: Observations, pattern: int, parameters: Floats) -> tupl
 
 
 @kernel
-def adjusted_effects(data: Observations, parameters: Floats) -> tuple[Floats, Floats]:
-    """Each cell's effect given its baseline, and each pattern's sampling variance."""
+def adjusted_effects(data: Observations, parameters: Floats) -> Adjusted:
     slope, sampling = np.empty(len(data.study)), np.empty(len(data.study))
     for pattern, study in enumerate(data.study):
         slope[pattern], sampling[pattern] = given_baseline(data, pattern, parameters[study])
@@ -64,7 +75,7 @@ def adjusted_effects(data: Observations, parameters: Floats) -> tuple[Floats, Fl
     for cell, pattern in enumerate(data.pattern):
         centre = parameters[data.study[pattern], BASELINE_MEAN]
         effect[cell] = data.effect[cell] + slope[pattern] * (data.baseline[cell] - centre)
-    return effect, sampling
+    return Adjusted(effect, sampling)
 
 
 @kernel

@@ -1,6 +1,14 @@
-"""The joint model of gene status and set membership over several studies."""
+"""The joint model of gene status and set membership over several studies (Chen et al. 2013).
 
-from typing import Any
+For gene j, study k, set g and status d (equal, up or down):
+
+    status_j ~ Categorical(π),   β_jk | d ~ N(μ_dk, τ_dk²),   Y_ijk ~ N(α_jk + β_jk·X_ik, σ_k²)
+    Z_gj | d ~ Bernoulli(θ_gd),   P(d | set g) ∝ θ_gd·π_d
+
+Z_gj says whether the set lists the gene.
+"""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +23,7 @@ from bayesgsa.methods.joint.likelihood import FATES, PARAMETERS, STATUSES, Mixtu
 from bayesgsa.methods.joint.mixture import fit_mixture, null_parameters
 from bayesgsa.methods.joint.observations import observe
 from bayesgsa.methods.joint.priors import fixed_prior, set_prior, vague_prior
-from bayesgsa.methods.joint.sampler import Sampler
+from bayesgsa.methods.joint.sampler import SHARED, Sampler
 
 # An estimated share near 0 would make a prior that no data could move off 0.
 _LEAST_ESTIMATED_SHARE = 0.01
@@ -108,29 +116,31 @@ def _tables(aligned: Aligned) -> list[str]:
     return [fit.name for fit in aligned.fits if fit.samples is None]
 
 
-def _columns(
-    aligned: Aligned, posterior: Posterior, sizes: Floats
-) -> tuple[dict[str, Floats], dict[str, Floats]]:
-    """The columns of the sets and of the genes."""
+class _Columns(NamedTuple):
+    sets: dict[str, Floats]
+    genes: dict[str, Floats]
+
+
+def _columns(aligned: Aligned, posterior: Posterior, sizes: Floats) -> _Columns:
     probability, changed = posterior.means["enriched"], posterior.means["changed"]
-    excess, square = posterior.means["excess"][0], posterior.means["square"][0]
-    share_up, share_down = (aligned.membership @ changed[0]).T / aligned.sizes
+    excess, square = posterior.means["excess"][SHARED], posterior.means["square"][SHARED]
+    share_up, share_down = (aligned.membership @ changed[SHARED]).T / aligned.sizes
     sets = {
-        "probability": probability[0],
-        "fdr": bayesian_fdr(1 - probability[0]),
-        "probability_mcse": posterior.errors["enriched"][0],
+        "probability": probability[SHARED],
+        "fdr": bayesian_fdr(1 - probability[SHARED]),
+        "probability_mcse": posterior.errors["enriched"][SHARED],
         "score": excess / np.sqrt(np.maximum(square - excess**2, 1e-20)),
         "share_up": share_up,
         "share_down": share_down,
     }
-    genes = _status_columns(changed[0])
+    genes = _status_columns(changed[SHARED])
     for study, fit in enumerate(aligned.fits[: len(sizes) - 1]):
         own = np.where(sizes[1 + study] > 0, probability[1 + study], np.nan)
         sets[study_column("probability", fit.name)] = own
         measured = aligned.spread(study, changed[1 + study, aligned.positions[study]])
         for column, values in _status_columns(measured).items():
             genes[study_column(column, fit.name)] = values
-    return sets, genes
+    return _Columns(sets, genes)
 
 
 def _status_columns(changed: Floats) -> dict[str, Floats]:

@@ -2,7 +2,12 @@
 
 With weak signal, unconstrained statuses trade places and the posterior has several modes. Here
 changed genes vary at least as much as equal ones, and their mean stands off zero.
+The fit is ours, not the paper's. It maximises, with weak priors,
+
+    Σ_j log Σ_d π_d · p(gene j's effects | d)
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from scipy import optimize, special
@@ -53,7 +58,7 @@ def null_parameters(data: Observations) -> Floats:
 
 def standard_errors(data: Observations, parameters: Floats) -> Floats:
     """Of a typical effect in each study."""
-    sampling = adjusted_effects(data, parameters)[1][data.pattern]
+    sampling = adjusted_effects(data, parameters).sampling[data.pattern]
     return np.sqrt([np.median(sampling[data.cells(study)]) for study in range(len(parameters))])
 
 
@@ -129,9 +134,16 @@ class Objective:
         return -value / self.genes, -gradient / self.genes
 
 
+class _Score(NamedTuple):
+    log_likelihood: float
+    slopes: Floats
+    """Studies by PARAMETERS."""
+    counts: Floats
+    """Expected: a row of statuses, then one of fates for each study."""
+
+
 @kernel
-def _score(data: Observations, mixture: Mixture, count: int) -> tuple[float, Floats, Floats]:
-    """The log likelihood, its slope in each parameter, and expected counts of status and fate."""
+def _score(data: Observations, mixture: Mixture, count: int) -> _Score:
     shares, parameters, fates = mixture
     cells, genes = np.empty((len(data.gene), 3)), np.empty((count, 3))
     log_likelihoods(data, mixture, cells, genes)
@@ -160,4 +172,4 @@ def _score(data: Observations, mixture: Mixture, count: int) -> tuple[float, Flo
             pull = (effect[cell] - parameters[study, MEAN + status]) * precision
             slopes[study, MEAN + status] += weights[status] * pull
             slopes[study, VARIANCE + status] += weights[status] * (pull**2 - precision) / 2
-    return value, slopes, counts
+    return _Score(value, slopes, counts)

@@ -1,4 +1,4 @@
-"""The paper's priors, as arrays."""
+"""The priors of Chen et al. (2013), as arrays."""
 
 from typing import NamedTuple
 

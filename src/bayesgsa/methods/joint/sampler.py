@@ -28,10 +28,22 @@ from bayesgsa.methods.joint.mixture import FATE_PRIOR, standard_errors
 from bayesgsa.methods.joint.observations import Observations
 from bayesgsa.methods.joint.priors import Prior, Sets
 
+SHARED = 0
+"""The view of the status that studies share. Varying statuses add a view for each study."""
+
+
+class _Sweeps(NamedTuple):
+    shares: Floats
+    """Sweeps by statuses. `parameters` and `fates` likewise add an axis to those of `Mixture`."""
+    parameters: Floats
+    fates: Floats
+    genes: Floats
+    """Views by genes by up and down: probabilities, summed over the sweeps."""
+    sets: Floats
+    """Enrichment, its excess and that squared, by views by sets; summed likewise."""
+
 
 class State(NamedTuple):
-    """The first view is the status that studies share. Varying statuses add one for each study."""
-
     mixture: Mixture
     statuses: Ints
     """Views by genes."""
@@ -81,7 +93,8 @@ class Sampler:
         for study, which in np.ndindex(fates.shape[1:] if self.sampled else (0, 0)):
             name = study_column(f"share_{FATES[which]}", self.study_names[study])
             traces[name] = fates[:, study, which]
-        sums = {"changed": genes, "enriched": sets[0], "excess": sets[1], "square": sets[2]}
+        enriched, excess, square = sets
+        sums = {"changed": genes, "enriched": enriched, "excess": excess, "square": square}
         return Segment(traces, sums)
 
 
@@ -95,7 +108,7 @@ def _sweep(
     state: State,
     rng: Generator,
     sweeps: int,
-) -> tuple[Floats, Floats, Floats, Floats, Floats]:
+) -> _Sweeps:
     mixture, statuses, rates = state
     shares, parameters, fates = mixture
     views, count = statuses.shape
@@ -112,12 +125,12 @@ def _sweep(
         if sweep == 0 or sampled or feedback:
             log_likelihoods(data, mixture, cells, logs)
             if feedback:
-                updates.add_membership(sets, rates[0], logs)
+                updates.add_membership(sets, rates[SHARED], logs)
             for gene in range(count):
                 scaled = relative(logs[gene, EQUAL], logs[gene, UP], logs[gene, DOWN])
                 _, likelihood[gene, EQUAL], likelihood[gene, UP], likelihood[gene, DOWN] = scaled
         updates.draw_shares(likelihood, shares, rng)
-        updates.draw_statuses(likelihood, shares, statuses[0], gene_sums[0], rng)
+        updates.draw_statuses(likelihood, shares, statuses[SHARED], gene_sums[SHARED], rng)
         if views > 1:
             counts = updates.draw_study_statuses(data, cells, fates, statuses, gene_sums, rng)
             if sampled:
@@ -130,7 +143,7 @@ def _sweep(
         _copy(shares, share_draws[sweep])
         _copy(parameters, parameter_draws[sweep])
         _copy(fates, fate_draws[sweep])
-    return share_draws, parameter_draws, fate_draws, gene_sums, set_sums
+    return _Sweeps(share_draws, parameter_draws, fate_draws, gene_sums, set_sums)
 
 
 @kernel

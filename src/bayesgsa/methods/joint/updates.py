@@ -1,4 +1,8 @@
-"""The conditional updates of the collapsed Gibbs sampler."""
+"""The conditional updates of the collapsed Gibbs sampler, for the model in method.py.
+
+p(π | ·) ∝ ∏_j Σ_d π_d·L_jd,   P(status_j = d | ·) ∝ π_d·L_jd,   L the gene's likelihood
+θ_gd | · ~ Beta(p_d·n_g + the set's genes in d,  p_d·(J − n_g) + the other genes in d)
+"""
 
 from collections.abc import Callable
 
