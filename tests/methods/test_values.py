@@ -142,3 +142,10 @@ def test_every_method_gets_the_same_controls(linear):
     found = bayesgsa.compare(study(values, sheet), few, methods=["calibrated", "gsea"], controls=1)
     first, second = (one.genes_of("negative control 1").index for one in found.results.values())
     assert set(first) == set(second)
+
+
+@pytest.mark.parametrize(("method", "filtered"), [("bgsa", True), ("gsea", False)])
+def test_the_record_tells_whether_unlogged_values_were_filtered(linear, method, filtered):
+    (record,) = bayesgsa.analyze(study(*linear[:2]), linear[2], method=method).run["studies"]
+    assert record["genes"] == (291 if filtered else 299)
+    assert ("Genes that reach 0.5 in at least 3 samples" in record["normalisation"]) == filtered

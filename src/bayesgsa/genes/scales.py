@@ -40,6 +40,8 @@ class _Transform:
     words: str
     rounds: int = 1
     """Of estimating the levels. It takes two where they act before a log that is not exact."""
+    without_logs: str = "The values were not logged."
+    """In place of `words`, where only the filter and the levels are used."""
 
 
 def normalise(
@@ -61,7 +63,7 @@ def normalise(
     levels = np.zeros(values.shape[1])
     if design.kind == "one-sample":
         _require_ratios(transform.apply(values[kept], levels), scale)
-    words = transform.words if takes_logs or scale != "linear" else "The values were not logged."
+    words = transform.words if takes_logs or scale != "linear" else transform.without_logs
     if level and kept.sum() >= LEAST_FEATURES:
         some = values[_level_genes(values, kept, transform.clear)]
         for _ in range(transform.rounds):
@@ -137,13 +139,14 @@ def _of_linear(values: Floats, design: Design) -> _Transform:
     kept = (values >= offset / 2).sum(axis=1) >= least
     if not kept.all():
         note(f"Left out {counted((~kept).sum(), 'gene')} that are barely expressed.")
+    rule = f"Genes that reach {offset / 2:.3g} in at least {least} samples were kept"
     return _Transform(
         lambda rows, levels: np.log2(rows / 2**levels + offset),
         kept,
         highest > 8 * offset,
-        f"Genes that reach {offset / 2:.3g} in at least {least} samples were kept, as "
-        f"log2(value + {offset:.3g}).",
+        f"{rule}, as log2(value + {offset:.3g}).",
         rounds=2,
+        without_logs=f"{rule}, and were not logged.",
     )
 
 
