@@ -20,7 +20,7 @@ from bayesgsa.inputs.collection import Collection, SetsSource, load_collection
 from bayesgsa.io.downloads import check_species
 from bayesgsa.methods.registry import DEFAULT_METHOD, find_method, method_function, resolve_options
 from bayesgsa.result import Result
-from bayesgsa.results.labelling import describe_fit, label_with_fits
+from bayesgsa.results.labelling import describe_fit, label_findings
 from bayesgsa.study import Study
 
 
@@ -140,7 +140,7 @@ def run_method(job: Job, name: str, options: dict[str, Any]) -> Result:
         "model": evidence.model,
     }
     with using_threads(threads):
-        return Result(label_with_fits(job.aligned, job.usual_fits, evidence, run))
+        return Result(label_findings(job.aligned, job.usual_fits, evidence, run))
 
 
 def _common_species(studies: Sequence[FittedStudy]) -> str | None:

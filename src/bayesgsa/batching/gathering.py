@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pandas as pd
 
 from bayesgsa.core.arrays import Floats
 from bayesgsa.core.errors import counted
-from bayesgsa.core.fdr import bayesian_fdr, benjamini_hochberg
+from bayesgsa.core.fdr import bayesian_fdr, benjamini_hochberg, where_known
 from bayesgsa.core.findings import Record
 from bayesgsa.core.method_record import USUAL_FDR
 from bayesgsa.io.folder import BATCH_SUMMARY, RECORD, writing_folder
@@ -82,6 +81,4 @@ def _batch_fdr(sets: pd.DataFrame) -> Floats:
     """Benjamini–Hochberg over every p-value; for a method without them, the Bayesian FDR."""
     tested = "p_value" in sets
     values = (sets["p_value"] if tested else 1 - sets["probability"]).to_numpy()
-    rates, known = np.full(len(sets), np.nan), ~np.isnan(values)
-    rates[known] = (benjamini_hochberg if tested else bayesian_fdr)(values[known])
-    return rates
+    return where_known(benjamini_hochberg if tested else bayesian_fdr, values)

@@ -1,5 +1,7 @@
 """False discovery rates, from p-values and from posterior probabilities."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from bayesgsa.core.arrays import Floats, Ints
@@ -25,3 +27,10 @@ def bayesian_fdr(null_probability: Floats) -> Floats:
     ordered = np.sort(null_probability)
     running_mean = np.cumsum(ordered) / np.arange(1, len(ordered) + 1)
     return running_mean[np.searchsorted(ordered, null_probability, side="right") - 1]
+
+
+def where_known(rate: Callable[[Floats], Floats], values: Floats) -> Floats:
+    """One of the rates above, among the values that are not NaN."""
+    rates, known = np.full(len(values), np.nan), ~np.isnan(values)
+    rates[known] = rate(values[known])
+    return rates

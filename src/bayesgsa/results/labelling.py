@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import special
 
 from bayesgsa.core.arrays import Floats, Names
-from bayesgsa.core.fdr import benjamini_hochberg
+from bayesgsa.core.fdr import benjamini_hochberg, where_known
 from bayesgsa.core.findings import Evidence, Findings, study_column
 from bayesgsa.genes.align import Aligned
 from bayesgsa.genes.fit import Fit, study_information
@@ -21,28 +21,15 @@ from bayesgsa.results.paths import without_home
 from bayesgsa.results.sample_arrays import sample_arrays
 
 
-def label_with_fits(
+def label_findings(
     aligned: Aligned, fits: Sequence[Fit], evidence: Evidence, run: dict[str, Any]
 ) -> Findings:
-    """Label the evidence with the studies' usual `fits`, whose effects are log fold changes."""
-    if all(fit is taken for fit, taken in zip(fits, aligned.fits, strict=True)):
-        return label_findings(aligned, evidence, run)
-    positions = tuple(
-        pd.Series(position, taken.genes)[fit.genes].to_numpy()
-        for fit, taken, position in zip(fits, aligned.fits, aligned.positions, strict=True)
-    )
-    # The usual fits may have filtered a gene out of every study, which leaves its row empty.
-    with np.errstate(invalid="ignore"):
-        findings = label_findings(
-            replace(aligned, fits=tuple(fits), positions=positions), evidence, run
-        )
-    tested = findings.genes["p_value"].dropna()
-    findings.genes["fdr"] = pd.Series(benjamini_hochberg(tested.to_numpy()), tested.index)
-    return findings
+    """Sets come best first; ties stay in name order.
 
-
-def label_findings(aligned: Aligned, evidence: Evidence, run: dict[str, Any]) -> Findings:
-    """Sets come best first; ties stay in name order."""
+    `fits` are the studies' usual ones, whose effects are log fold changes. They may lack genes
+    that the method had, whose cells are then empty.
+    """
+    aligned = _with_fits(aligned, fits)
     order = np.argsort(-evidence.strength, kind="stable")
     genes = _gene_table(aligned, evidence)
     columns = {"size": aligned.sizes, **evidence.sets}
@@ -92,6 +79,14 @@ def describe_fit(fit: Fit) -> dict[str, Any]:
     }
 
 
+def _with_fits(aligned: Aligned, fits: Sequence[Fit]) -> Aligned:
+    positions = tuple(
+        position if fit is taken else pd.Series(position, taken.genes)[fit.genes].to_numpy()
+        for fit, taken, position in zip(fits, aligned.fits, aligned.positions, strict=True)
+    )
+    return replace(aligned, fits=tuple(fits), positions=positions)
+
+
 def _gene_table(aligned: Aligned, evidence: Evidence) -> pd.DataFrame:
     columns = dict(evidence.genes)
     if len(aligned.fits) > 1:
@@ -128,7 +123,7 @@ def fit_columns(fit: Fit) -> dict[str, np.ndarray]:
 
 def _gene_test(z: Floats) -> dict[str, Floats]:
     p_value = 2 * special.ndtr(-np.abs(z))
-    return {"p_value": p_value, "fdr": benjamini_hochberg(p_value)}
+    return {"p_value": p_value, "fdr": where_known(benjamini_hochberg, p_value)}
 
 
 def _pooled_z(aligned: Aligned) -> Floats:
@@ -139,4 +134,4 @@ def _pooled_z(aligned: Aligned) -> Floats:
     ):
         total[positions] += np.sqrt(own) * fit.mean_contrast.z
         information[positions] += own
-    return total / np.sqrt(information)
+    return total / np.sqrt(np.where(information > 0, information, np.nan))
