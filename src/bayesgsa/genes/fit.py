@@ -69,6 +69,11 @@ class Fit:
     normalisation: str = ""
     """How the values were filtered, transformed and levelled, in sentences."""
 
+    @property
+    def is_ranking(self) -> bool:
+        """Then `z` only restates the ranks, and tests no gene."""
+        return self.score is not None
+
     @cached_property
     def moderated_variance(self) -> Floats:
         shrinkage = self.prior_df / (self.prior_df + self.df)

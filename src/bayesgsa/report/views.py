@@ -61,17 +61,18 @@ def study_names(findings: Findings) -> list[str]:
     return [study["name"] for study in findings.run["studies"]]
 
 
-def by_study(findings: Findings, column: str) -> pd.DataFrame:
-    """A column that the table of genes has for every study, under the studies' names."""
-    names = study_names(findings)
-    columns = [column] if len(names) == 1 else [study_column(column, name) for name in names]
+def by_study(findings: Findings, column: str, names: list[str] | None = None) -> pd.DataFrame:
+    """A column of the table of genes, under the names of all the studies or of some."""
+    every = study_names(findings)
+    names = every if names is None else names
+    columns = [column if len(every) == 1 else study_column(column, name) for name in names]
     return findings.genes[columns].set_axis(names, axis=1)
 
 
 def gene_tests(findings: Findings, column: str) -> pd.DataFrame:
     """`by_study`, less any ranked list: its z follows from ranks, and tests no gene."""
-    tests = [not study["is_ranking"] for study in findings.run["studies"]]
-    return by_study(findings, column).loc[:, tests]
+    studies = findings.run["studies"]
+    return by_study(findings, column, [one["name"] for one in studies if not one["is_ranking"]])
 
 
 def finding_groups(findings: Findings, fdr: float) -> list[list[int]]:

@@ -57,7 +57,7 @@ def label_findings(
 def describe_fit(fit: Fit) -> dict[str, Any]:
     """What `run.json` says of a study's design."""
     facts: dict[str, Any] = {"name": fit.name, "genes": len(fit.genes)}
-    facts["is_ranking"] = fit.score is not None
+    facts["is_ranking"] = fit.is_ranking
     if fit.samples is None:
         return facts | {
             "design": "effects",
@@ -89,7 +89,7 @@ def _with_fits(aligned: Aligned, fits: Sequence[Fit]) -> Aligned:
 
 def _gene_table(aligned: Aligned, evidence: Evidence) -> pd.DataFrame:
     columns = dict(evidence.genes)
-    if len(aligned.fits) > 1:
+    if len(aligned.fits) > 1 and not all(fit.is_ranking for fit in aligned.fits):
         columns |= _gene_test(_pooled_z(aligned))
     for study, fit in enumerate(aligned.fits):
         for column, values in fit_columns(fit).items():
@@ -118,7 +118,7 @@ def fit_columns(fit: Fit) -> dict[str, np.ndarray]:
                 columns[f"log_fold_change[{name}]"] = effects / unit
         columns["standard_error"] = fit.standard_error / unit
         columns["t"] = fit.effect / fit.standard_error
-    return columns | {"z": fit.z} | _gene_test(fit.z)
+    return columns | {"z": fit.z} | ({} if fit.is_ranking else _gene_test(fit.z))
 
 
 def _gene_test(z: Floats) -> dict[str, Floats]:
@@ -132,6 +132,7 @@ def _pooled_z(aligned: Aligned) -> Floats:
     for fit, positions, own in zip(
         aligned.fits, aligned.positions, study_information(aligned.fits), strict=True
     ):
-        total[positions] += np.sqrt(own) * fit.mean_contrast.z
-        information[positions] += own
+        if not fit.is_ranking:
+            total[positions] += np.sqrt(own) * fit.mean_contrast.z
+            information[positions] += own
     return total / np.sqrt(np.where(information > 0, information, np.nan))
