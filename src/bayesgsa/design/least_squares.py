@@ -31,51 +31,80 @@ class Solution:
     """The part of minus twice the restricted log-likelihood that holds no data."""
 
 
-def solve(values: Floats, weights: Floats, design: Design, block_variance: float) -> Solution:
-    """Fit `values` (patterns, genes, samples) under `weights` (patterns, samples).
+class Nuisance:
+    """The blocks and covariates of a design, under `weights` (patterns, samples).
 
     A weight of zero leaves a sample out. Subtracting a share of each block's mean makes the
     errors independent under a random intercept, and the whole mean fits a fixed one.
     """
-    weights = weights[:, None, :]
-    block_df, log_determinant = np.zeros(len(weights), int), np.zeros(len(weights))
-    share = None
-    if design.blocks is not None and block_variance > 0:
-        totals = block_sums(weights, design.blocks)
-        if np.isinf(block_variance):
-            block_df, kept = (totals > 0).sum(axis=(1, 2)), np.zeros(totals.shape)
-        else:
-            log_determinant = np.log1p(block_variance * totals).sum(axis=(1, 2))
-            kept = 1 / np.sqrt(1 + block_variance * totals)
-        share = (1 - kept) / np.where(totals > 0, totals, 1)
 
-    def decorrelate(rows: Floats) -> Floats:
-        if share is not None and design.blocks is not None:
-            rows = rows - (share * block_sums(rows * weights, design.blocks))[..., design.blocks]
-        return rows * np.sqrt(weights)
+    def __init__(self, weights: Floats, design: Design, block_variance: float) -> None:
+        self.weights = weights[:, None, :]
+        self.blocks = design.blocks if block_variance > 0 else None
+        self.block_df, self.log_determinant = np.zeros(len(weights), int), np.zeros(len(weights))
+        if self.blocks is not None:
+            totals = block_sums(self.weights, self.blocks)
+            if np.isinf(block_variance):
+                self.block_df, kept = (totals > 0).sum(axis=(1, 2)), np.zeros(totals.shape)
+            else:
+                self.log_determinant = np.log1p(block_variance * totals).sum(axis=(1, 2))
+                kept = 1 / np.sqrt(1 + block_variance * totals)
+            self._share = (1 - kept) / np.where(totals > 0, totals, 1)
+        self.basis, _, self.spread = _orthonormal(self.decorrelate(_span(design.nuisance)[None]))
 
-    nuisance, _, nuisance_spread = _orthonormal(decorrelate(_span(design.nuisance)[None]))
+    def decorrelate(self, rows: Floats) -> Floats:
+        """`rows` (patterns, genes, samples), weighted and freed of the blocks."""
+        if self.blocks is not None:
+            sums = block_sums(rows * self.weights, self.blocks)
+            rows = rows - (self._share * sums)[..., self.blocks]
+        return rows * np.sqrt(self.weights)
+
+    def remove(self, rows: Floats) -> Floats:
+        """Likewise, and freed of the covariates."""
+        rows = self.decorrelate(rows)
+        return rows - rows @ self.basis.mT @ self.basis
+
+    def squares_left(self, rows: Floats) -> Floats:
+        """Rows by patterns: a quick sum of squares of what `remove` leaves.
+
+        The rows are weighted already, and any blocks are fixed.
+        """
+        roots = np.sqrt(self.weights[:, 0])
+        left = rows**2 @ np.sign(roots).T
+        for block in np.unique(self.blocks) if self.blocks is not None else ():
+            inside = self.blocks == block
+            sums = rows[:, inside] @ roots[:, inside].T
+            left -= sums**2 * self._share[:, 0, block]
+        for direction in self.basis.transpose(1, 0, 2):
+            left -= (rows @ direction.T) ** 2
+        return left
+
+
+def solve(values: Floats, weights: Floats, design: Design, block_variance: float) -> Solution:
+    """Fit `values` (patterns, genes, samples) under `weights` (patterns, samples)."""
+    nuisance = Nuisance(weights, design, block_variance)
     length = np.linalg.norm(design.tested, axis=0)
     length[length == 0] = 1
-    tested = decorrelate((design.tested / length).T[None])
-    tested, to_effects, tested_spread = _orthonormal(tested - tested @ nuisance.mT @ nuisance)
+    tested = nuisance.remove((design.tested / length).T[None])
+    tested, to_effects, tested_spread = _orthonormal(tested)
     to_effects = to_effects / length
-    basis = np.concatenate([tested, nuisance], axis=1)
-    spread = np.concatenate([tested_spread, nuisance_spread], axis=1)
+    basis = np.concatenate([tested, nuisance.basis], axis=1)
+    spread = np.concatenate([tested_spread, nuisance.spread], axis=1)
 
-    values = decorrelate(values)
+    values = nuisance.decorrelate(values)
     coordinates = values @ basis.mT
     values -= coordinates @ basis
     return Solution(
         effects=coordinates[..., : len(length)] @ to_effects,
         residuals=values,
         unscaled=to_effects.mT @ to_effects,
-        df=(weights > 0).sum(axis=(1, 2)) - block_df - (spread > 0).sum(axis=1),
+        df=(weights > 0).sum(axis=1) - nuisance.block_df - (spread > 0).sum(axis=1),
         estimable=tested_spread.min(axis=1) > 0,
         tested=tested,
         to_effects=to_effects,
         leverage=(basis**2).sum(axis=1),
-        log_determinant=log_determinant + np.log(np.where(spread > 0, spread, 1)).sum(axis=1),
+        log_determinant=nuisance.log_determinant
+        + np.log(np.where(spread > 0, spread, 1)).sum(axis=1),
     )
 
 

@@ -12,7 +12,7 @@ from bayesgsa.core.errors import InputError
 from bayesgsa.core.notes import caution
 from bayesgsa.core.parallel import batches, map_threads
 from bayesgsa.core.progress import track
-from bayesgsa.design.least_squares import block_sums, unit_columns
+from bayesgsa.design.least_squares import Nuisance, unit_columns
 from bayesgsa.design.linear_model import Design
 from bayesgsa.genes.fit import Fit, Samples
 
@@ -48,8 +48,7 @@ class Relabelling:
         self.fit = fit
         self.samples = _permutable(fit)
         design = self.samples.design
-        everyone = _Nuisance(self.samples, np.ones((1, len(design.samples)), bool))
-        self.observed = everyone.remove((design.tested.T * np.sqrt(self.samples.weights))[None])[0]
+        self.observed = _nuisance(self.samples).remove(design.tested.T[None])[0]
         self._strata = _strata(design)
 
     @property
@@ -121,14 +120,14 @@ class Regression:
 
     def __init__(self, relabelling: Relabelling, genes: Ints | slice = slice(None)) -> None:
         samples = relabelling.samples
-        values = samples.values[genes] * np.sqrt(samples.weights)
+        values = samples.values[genes]
         missing = np.isnan(values)
-        self._gappy = np.flatnonzero(missing.any(axis=1))
-        self._complete = _Nuisance(samples, np.ones((1, values.shape[1]), bool))
-        self._incomplete = _Nuisance(samples, ~missing[self._gappy])
-        values[missing] = 0
+        values = np.where(missing, 0, values)
+        self._complete = _nuisance(samples)
         self._adjusted = self._complete.remove(values[None])[0]
+        self._gappy = np.flatnonzero(missing.any(axis=1))
         if len(self._gappy):
+            self._incomplete = _nuisance(samples, ~missing[self._gappy])
             self._adjusted[self._gappy] = self._incomplete.remove(values[self._gappy, None])[:, 0]
         self.totals = np.vecdot(self._adjusted, self._adjusted)
         # What the covariates leave of a gene that they explain wholly is rounding error.
@@ -136,50 +135,21 @@ class Regression:
         self._df = relabelling.fit.df[genes]
 
     def __call__(self, regressors: Floats) -> Slopes:
-        information = self._complete.information(regressors)
+        information = _information(self._complete, regressors)
         if len(self._gappy):
             information = np.repeat(information, len(self.totals), axis=1)
-            information[:, self._gappy] = self._incomplete.information(regressors)
+            information[:, self._gappy] = _information(self._incomplete, regressors)
         return Slopes(regressors @ self._adjusted.T, information, self.totals, self._df)
 
 
-class _Nuisance:
-    """The span of the blocks and covariates, for each pattern of observed samples."""
+def _nuisance(samples: Samples, observed: Flags | bool = True) -> Nuisance:
+    """`observed` is patterns by samples."""
+    return Nuisance(samples.weights[None] * observed, samples.design, samples.block_variance)
 
-    def __init__(self, samples: Samples, observed: Flags) -> None:
-        design = samples.design
-        self._observed = observed.astype(float)
-        self._blocks = design.blocks if design.blocking == "fixed" and len(observed) else None
-        self._members: list[Ints] = []
-        if self._blocks is not None:
-            self._counts = np.maximum(block_sums(self._observed, self._blocks), 1)
-            self._members = [np.flatnonzero(self._blocks == b) for b in np.unique(self._blocks)]
-        columns = unit_columns(design.nuisance).T * np.sqrt(samples.weights)
-        centred = self._centre(columns * self._observed[:, None])
-        _, lengths, directions = np.linalg.svd(centred, full_matrices=False)
-        self._basis = directions * (lengths > _ROUNDING)[..., None]
 
-    def remove(self, rows: Floats) -> Floats:
-        """Residuals of `rows` (patterns, genes, samples), which hold zero where unobserved."""
-        rows = self._centre(rows)
-        return rows - rows @ self._basis.mT @ self._basis
-
-    def information(self, regressors: Floats) -> Floats:
-        """Each regressor's residual sum of squares under each pattern."""
-        whole = regressors**2 @ self._observed.T
-        left = whole.copy()
-        for block, members in enumerate(self._members):
-            sums = regressors[:, members] @ self._observed[:, members].T
-            left -= sums**2 / self._counts[:, block]
-        for direction in self._basis.transpose(1, 0, 2):
-            left -= (regressors @ direction.T) ** 2
-        return np.where(left > _ROUNDING * whole, left, np.inf)
-
-    def _centre(self, rows: Floats) -> Floats:
-        if self._blocks is None:
-            return rows
-        means = block_sums(rows, self._blocks) / self._counts[:, None]
-        return rows - means[..., self._blocks] * self._observed[:, None]
+def _information(nuisance: Nuisance, regressors: Floats) -> Floats:
+    left = nuisance.squares_left(regressors)
+    return np.where(left > _ROUNDING * np.vecdot(regressors, regressors)[:, None], left, np.inf)
 
 
 def _permutable(fit: Fit) -> Samples:
