@@ -81,7 +81,11 @@ def test_a_first_gene_of_any_spelling_is_kept(tmp_path, first):
 def test_short_sets_in_rows_and_in_cells(tmp_path):
     expected = {f"Wnt {n}": {f"AXIN{n}", f"LEF{n}"} for n in range(4)}
     for header, between in (("", ","), ("term,genes\n", ";")):
-        rows = "".join(f"{name},{between.join(genes)}\n" for name, genes in expected.items())
+        # Were every second cell AXINn, it would read as a description, like WP254.
+        rows = "".join(
+            f"{name},{between.join(sorted(genes, reverse=at % 2 == 1))}\n"
+            for at, (name, genes) in enumerate(expected.items())
+        )
         assert members(load_collection(write(tmp_path, "a.csv", header + rows))) == expected
 
 
