@@ -18,7 +18,13 @@ from bayesgsa.genes.other_names import in_names_of, on_common_names
 from bayesgsa.genes.shared_samples import require_separate_samples
 from bayesgsa.inputs.collection import Collection, SetsSource, load_collection
 from bayesgsa.io.downloads import check_species
-from bayesgsa.methods.registry import DEFAULT_METHOD, find_method, method_function, resolve_options
+from bayesgsa.methods.registry import (
+    DEFAULT_METHOD,
+    find_method,
+    method_function,
+    recorded_options,
+    resolve_options,
+)
 from bayesgsa.result import Result
 from bayesgsa.results.labelling import describe_fit, label_findings
 from bayesgsa.study import Study
@@ -129,7 +135,7 @@ def run_method(job: Job, name: str, options: dict[str, Any]) -> Result:
         "package_version": __version__,
         "method": method.name,
         "seed": settings["seed"],
-        "options": settings,
+        "options": recorded_options(settings),
         "studies": [
             describe_fit(fit) | study.record
             for fit, study in zip(job.aligned.fits, job.studies, strict=True)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -68,6 +69,16 @@ class Fit:
     """A ranked list's own values."""
     normalisation: str = ""
     """How the values were filtered, transformed and levelled, in sentences."""
+    is_list: bool = False
+    """Whether `z` only marks hits among a background: 1 for up, -1 for down, and otherwise 0."""
+    has_directions: bool = True
+    """False for a list that does not say which way its genes moved. Each hit then has a z of 1."""
+
+    @property
+    def kind(self) -> Literal["matrix", "table", "ranking", "list"]:
+        if self.samples is not None:
+            return "matrix"
+        return "list" if self.is_list else "ranking" if self.is_ranking else "table"
 
     @property
     def is_ranking(self) -> bool:

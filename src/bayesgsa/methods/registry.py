@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from importlib import import_module
 from numbers import Integral, Real
+from os import PathLike
 from pathlib import Path
 from typing import Any, get_args
 
@@ -54,6 +55,15 @@ def resolve_options(method: Method, given: Mapping[str, Any]) -> dict[str, Any]:
     return {
         name: option.default if given.get(name) is None else _checked(option, given[name])
         for name, option in options.items()
+    }
+
+
+def recorded_options(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """For the record of a run. Data that was given in memory stands as the name of its type."""
+    plain = (bool, int, float, str, tuple, PathLike, type(None))
+    return {
+        name: value if isinstance(value, plain) else f"<{type(value).__name__}>"
+        for name, value in settings.items()
     }
 
 
