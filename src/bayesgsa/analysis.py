@@ -8,8 +8,8 @@ from typing import Any
 from bayesgsa import __version__
 from bayesgsa.core.errors import InputError, examples
 from bayesgsa.core.limits import check_limit
-from bayesgsa.core.method_record import Unlogged
-from bayesgsa.core.notes import collecting, pass_on, recorded, say
+from bayesgsa.core.method_record import Method, Unlogged
+from bayesgsa.core.notes import caution, collecting, pass_on, recorded, say
 from bayesgsa.core.parallel import using_threads
 from bayesgsa.genes.align import Aligned, align
 from bayesgsa.genes.fit import Fit
@@ -20,6 +20,7 @@ from bayesgsa.inputs.collection import Collection, SetsSource, load_collection
 from bayesgsa.io.downloads import check_species
 from bayesgsa.methods.registry import (
     DEFAULT_METHOD,
+    METHODS,
     find_method,
     method_function,
     recorded_options,
@@ -36,22 +37,24 @@ def analyze(
     *,
     method: str = DEFAULT_METHOD,
     species: str | None = None,
+    signed: bool = False,
     **options: object,
 ) -> Result:
     """Find the gene sets that changed in one study, or across several.
 
     Args:
         studies: A study, or a list of them for a meta-analysis.
-        gene_sets: A path, a mapping from name to genes, a long table with `source` and
-            `target`, the name of a collection, or a list of these.
+        gene_sets: A path, a mapping from name to genes or to {gene: weight}, a long table with
+            `source`, `target` and perhaps `weight`, the name of a collection, or a list of these.
         method: The default, `bgsa`, `joint`, or a comparator such as `gsea`.
         species: `human` or `mouse`, for a collection given by name.
+        signed: Take the halves `X_UP` and `X_DN` of a signature as one set, with signs.
         **options: `min_size=10`, `max_size=500`, `seed=0`, `threads`, and the method's own.
 
     Raises:
         InputError: With the cause and the fix, for a mistake in the input.
     """
-    job = prepare_for(method, options, studies, gene_sets, species)
+    job = prepare_for(method, options, studies, gene_sets, species, signed)
     say(job.notes)
     result = run_method(job, method, options)
     say(result.run["notes"][len(job.notes) :])
@@ -77,12 +80,13 @@ def prepare_for(
     studies: Study | Sequence[Study],
     gene_sets: SetsSource,
     species: str | None,
+    signed: bool = False,
 ) -> Job:
     """The job for one method, with the values that it takes."""
     method = find_method(name)
     settings = resolve_options(method, options)
     sizes = settings["min_size"], settings["max_size"]
-    return prepare(studies, gene_sets, species, *sizes, method.values_under(settings))
+    return prepare(studies, gene_sets, species, *sizes, method.values_under(settings), signed)
 
 
 def prepare(
@@ -92,6 +96,7 @@ def prepare(
     least: int,
     most: int,
     values: Unlogged | None = None,
+    signed: bool = False,
 ) -> Job:
     listed = tuple(studies) if isinstance(studies, list | tuple) else (studies,)
     checked = tuple(study.fitted for study in listed if isinstance(study, Study))
@@ -99,7 +104,7 @@ def prepare(
         raise InputError("Give a bayesgsa.Study, or a list of them, as the first argument.")
     check_limit("The meta-analysis", len(checked), "studies")
     species = check_species(species) or _common_species(checked)
-    collection = load_collection(gene_sets, species)
+    collection = load_collection(gene_sets, species, signed)
     matched = on_common_names(checked, collection.sets.genes, species)
     with collecting() as said:
         sets = in_names_of(matched, collection.sets)
@@ -130,7 +135,8 @@ def run_method(job: Job, name: str, options: dict[str, Any]) -> Result:
     own = {option.name: settings[option.name] for option in method.options}
     threads = settings.pop("threads")
     with using_threads(threads), collecting() as said:
-        evidence = method_function(method)(job.aligned, seed=settings["seed"], **own)
+        aligned = _with_usable_weights(job, method)
+        evidence = method_function(method)(aligned, seed=settings["seed"], **own)
     run = {
         "package_version": __version__,
         "method": method.name,
@@ -142,11 +148,32 @@ def run_method(job: Job, name: str, options: dict[str, Any]) -> Result:
         ],
         "species": job.species,
         "gene_sets": job.collection.inputs,
+        "signed": job.collection.signed,
         **recorded([*job.notes, *said, *evidence.notes]),
         "model": evidence.model,
     }
     with using_threads(threads):
-        return Result(label_findings(job.aligned, job.usual_fits, evidence, run))
+        return Result(label_findings(aligned, job.usual_fits, evidence, run))
+
+
+def _with_usable_weights(job: Job, method: Method) -> Aligned:
+    """A method that cannot use weights gets ones, unless that could turn a direction round."""
+    aligned, membership = job.aligned, job.aligned.membership
+    if method.takes_weights or (membership.data == 1).all():
+        return aligned
+    able = [f"Use --method {one.name}" for one in METHODS.values() if one.takes_weights]
+    if (membership.data < 0).any():
+        signed = aligned.set_names[(membership < 0).sum(axis=1) > 0]
+        halves = "give each set's positive and negative genes as two sets, without weights"
+        advice = ", or ".join(
+            [*able[:1], "leave out --signed" if job.collection.signed else halves]
+        )
+        raise InputError(
+            f"Method {method.name!r} cannot use the negative weights in {examples(signed, 3)}, and "
+            f"without them a direction could be wrong. {advice[0].upper()}{advice[1:]}."
+        )
+    caution(f"Method {method.name!r} cannot use the sets' weights, so every gene counted alike.")
+    return replace(aligned, membership=membership.sign())
 
 
 def _common_species(studies: Sequence[FittedStudy]) -> str | None:

@@ -94,6 +94,7 @@ def compare(
     positive_genes: str | os.PathLike[str] | Iterable[str] | None = None,
     sam_fisher: bool = False,
     species: str | None = None,
+    signed: bool = False,
     **options: object,
 ) -> Comparison:
     """Run several methods on one input, and measure their agreement.
@@ -106,6 +107,7 @@ def compare(
         positive_genes: Genes known to matter, or a file of them, to draw positive controls from.
         sam_fisher: Add the table of the function `sam_fisher`.
         species: `human` or `mouse`, for a collection given by name.
+        signed: As for `analyze`.
         **options: `fdr=0.1`, at which a set is called; `controls`, the number of control sets of
             each kind (10 with `positive_genes`), and their `control_size`; and the options of
             `analyze`, each of which goes to the methods that have it.
@@ -126,7 +128,7 @@ def compare(
     values = {m.name: m.values_under(resolve_options(m, _share(m, options))) for m in chosen}
 
     sizes = settings["min_size"], settings["max_size"]
-    usual = prepare(studies, gene_sets, species, *sizes)
+    usual = prepare(studies, gene_sets, species, *sizes, signed=signed)
     positive = None if positive_genes is None else _gene_list(positive_genes)
     collection = _with_controls(usual, positive, settings)
     jobs = {

@@ -81,12 +81,15 @@ def test_a_first_gene_of_any_spelling_is_kept(tmp_path, first):
 def test_short_sets_in_rows_and_in_cells(tmp_path):
     expected = {f"Wnt {n}": {f"AXIN{n}", f"LEF{n}"} for n in range(4)}
     for header, between in (("", ","), ("term,genes\n", ";")):
-        # Were every second cell AXINn, it would read as a description, like WP254.
-        rows = "".join(
-            f"{name},{between.join(sorted(genes, reverse=at % 2 == 1))}\n"
-            for at, (name, genes) in enumerate(expected.items())
-        )
+        rows = "".join(f"{n},{between.join(sorted(genes))}\n" for n, genes in expected.items())
         assert members(load_collection(write(tmp_path, "a.csv", header + rows))) == expected
+
+
+@pytest.mark.parametrize("family", ["AXIN", "IL", "ZNF10"])
+def test_first_genes_of_one_family_are_no_descriptions(tmp_path, family):
+    expected = {f"set {n}": {f"{family}{n}", "MYC", f"LEF{n}"} for n in range(4)}
+    text = "".join(f"set {n}\t{family}{n}\tMYC\tLEF{n}\n" for n in range(4))
+    assert members(load_collection(write(tmp_path, "a.gmt", text))) == expected
 
 
 def test_a_regulator_that_describes_its_set_is_no_member(tmp_path):

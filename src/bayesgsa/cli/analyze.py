@@ -5,7 +5,15 @@ from typing import Annotated, Any
 
 import typer
 
-from bayesgsa.cli.flags import MethodName, Out, Overwrite, Sets, Species, with_method_options
+from bayesgsa.cli.flags import (
+    MethodName,
+    Out,
+    Overwrite,
+    Sets,
+    Signed,
+    Species,
+    with_method_options,
+)
 from bayesgsa.cli.study_flags import with_study_flags
 from bayesgsa.methods.registry import DEFAULT_METHOD
 
@@ -18,6 +26,7 @@ def analyze(
     out: Out,
     method: MethodName = DEFAULT_METHOD,
     species: Species = None,
+    signed: Signed = False,
     overwrite: Overwrite = False,
     **options: Any,
 ) -> None:
@@ -25,7 +34,7 @@ def analyze(
     from bayesgsa.cli.saved_runs import save_cell_types, save_study
 
     save = save_cell_types if "cell_type" in study else save_study
-    save(study | {"species": species}, sets, method, out, overwrite, **options)
+    save(study | {"species": species}, sets, method, out, overwrite, signed, **options)
 
 
 @with_method_options
@@ -35,10 +44,11 @@ def meta(
     out: Out,
     method: MethodName = DEFAULT_METHOD,
     species: Species = None,
+    signed: Signed = False,
     overwrite: Overwrite = False,
     **options: Any,
 ) -> None:
     """Analyse several studies together."""
     from bayesgsa.cli.saved_runs import save_meta
 
-    save_meta(studies, sets, method, out, overwrite, species=species, **options)
+    save_meta(studies, sets, method, out, overwrite, signed, species=species, **options)

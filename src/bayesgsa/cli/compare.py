@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from bayesgsa.cli.flags import Out, Overwrite, Sets, Species, with_method_options
+from bayesgsa.cli.flags import Out, Overwrite, Sets, Signed, Species, with_method_options
 from bayesgsa.cli.study_flags import FLAGS, with_study_flags
 from bayesgsa.core.errors import InputError
 
@@ -40,6 +40,7 @@ def compare(
         bool, typer.Option("--sam-fisher", help="Add genes' SAM-t p-values, combined by Fisher.")
     ] = False,
     species: Species = None,
+    signed: Signed = False,
     overwrite: Overwrite = False,
     **options: Any,
 ) -> None:
@@ -61,6 +62,7 @@ def compare(
         control_size=control_size,
         sam_fisher=sam_fisher,
         species=species,
+        signed=signed,
         **options,
     )
     found.save(out, overwrite=overwrite)

@@ -23,6 +23,9 @@ Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder for the resul
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an earlier result.")]
 MethodName = Annotated[str, typer.Option(metavar="NAME", help=f"One of {', '.join(METHODS)}.")]
 Species = Annotated[str | None, typer.Option(help=KEYWORDS["species"].help)]
+Signed = Annotated[
+    bool, typer.Option("--signed", help="Take the sets X_UP and X_DN as one signature, X.")
+]
 
 _CONTRAST_JOINT = "\x1f"
 

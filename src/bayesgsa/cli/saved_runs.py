@@ -18,29 +18,43 @@ from bayesgsa.study_table import read_studies
 
 
 def save_study(
-    study: dict[str, Any], sets: Any, method: str, out: Path, overwrite: bool, **options: Any
+    study: dict[str, Any],
+    sets: Any,
+    method: str,
+    out: Path,
+    overwrite: bool,
+    signed: bool,
+    **options: Any,
 ) -> None:
     """`study` holds the keywords of `make_study`."""
     with using_threads(_check_first(method, options, out, overwrite)["threads"]):
         made = make_study(**study)
-    analyze(made, sets, method=method, **options).save(out, overwrite)
+    analyze(made, sets, method=method, signed=signed, **options).save(out, overwrite)
 
 
 def save_meta(
-    table: Path, sets: Any, method: str, out: Path, overwrite: bool, **options: Any
+    table: Path, sets: Any, method: str, out: Path, overwrite: bool, signed: bool, **options: Any
 ) -> None:
     species = options.pop("species")
     with using_threads(_check_first(method, options, out, overwrite)["threads"]):
         studies = read_studies(table, species)
-    analyze(studies, sets, method=method, species=species, **options).save(out, overwrite)
+    analyze(studies, sets, method=method, signed=signed, species=species, **options).save(
+        out, overwrite
+    )
 
 
 def save_cell_types(
-    study: dict[str, Any], sets: Any, method: str, out: Path, overwrite: bool, **options: Any
+    study: dict[str, Any],
+    sets: Any,
+    method: str,
+    out: Path,
+    overwrite: bool,
+    signed: bool,
+    **options: Any,
 ) -> None:
     """One subfolder for each cell type that can be analysed."""
     settings = _check_first(method, options, out, overwrite)
-    collection = load_collection(sets, study["species"])
+    collection = load_collection(sets, study["species"], signed)
     with using_threads(settings["threads"]):
         studies: Any = make_study(**study)
     folders = _folder_names(studies)

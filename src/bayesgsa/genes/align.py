@@ -8,7 +8,7 @@ from scipy import sparse
 
 from bayesgsa.core.arrays import Flags, Floats, Ints, Names
 from bayesgsa.core.errors import InputError, counted, examples
-from bayesgsa.core.gene_sets import GeneSets, incidence
+from bayesgsa.core.gene_sets import GeneSets
 from bayesgsa.core.identifiers import identifier_kind, letter_case, match, name_order
 from bayesgsa.core.notes import caution, note
 from bayesgsa.genes.fit import Fit
@@ -25,7 +25,7 @@ class Aligned:
     """For each study, where its genes stand in `genes`."""
     set_names: Names
     membership: sparse.csr_array
-    """Sets by genes, float32 ones, for the sets within the size limits."""
+    """Sets by genes, for the sets within the size limits. It holds weights, as `GeneSets` does."""
     collections: Names
 
     @property
@@ -49,11 +49,8 @@ def align(fits: Sequence[Fit], sets: GeneSets, min_size: int, max_size: int) -> 
     in_a_set[columns[columns >= 0]] = True
     for fit, position in zip(fits, positions, strict=True):
         _check_names(fit, in_a_set[position], sets.genes)
-    pairs = sets.membership.tocoo()
-    found = columns[pairs.col] >= 0
-    membership = incidence(
-        pairs.row[found], columns[pairs.col[found]], (len(sets.names), len(genes))
-    )
+    found = np.flatnonzero(columns >= 0)
+    membership = sets.over(genes, found, columns[found]).membership
     sizes = np.diff(membership.indptr)
     kept = np.flatnonzero((sizes >= min_size) & (sizes <= max_size))
     if not len(kept):

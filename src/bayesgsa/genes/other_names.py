@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bayesgsa.core.arrays import Names
-from bayesgsa.core.gene_sets import GeneSets, incidence
+from bayesgsa.core.gene_sets import GeneSets
 from bayesgsa.core.identifiers import identifier_kind, match, unwrap
 from bayesgsa.core.notes import Caution, collecting, note
 from bayesgsa.genes.fitted_study import FittedStudy
@@ -31,6 +31,7 @@ def in_names_of(studies: Sequence[FittedStudy], sets: GeneSets) -> GeneSets:
     if not found:
         return sets
     pairs = pd.concat(pd.DataFrame({"gene": one.genes, "other": one.others}) for one in found)
+    pairs = pairs.drop_duplicates()
     others = pd.unique(pairs["other"].to_numpy(dtype=object))
     places = match(sets.genes, others)
     members = pd.DataFrame(
@@ -39,12 +40,11 @@ def in_names_of(studies: Sequence[FittedStudy], sets: GeneSets) -> GeneSets:
     links = members.reset_index().merge(pairs, how="left")
     # An unknown member keeps its name, so that a poor match is still refused as one.
     columns, genes = pd.factorize(links["gene"].fillna(links["member"]).to_numpy(dtype=object))
-    to_genes = incidence(links["index"].to_numpy(), columns, (len(sets.genes), len(genes)))
     note(
         f"The gene sets are written as the study's {found[0].origin}, so their members were "
         "translated to its genes. With --id-map, you choose what names the genes."
     )
-    return replace(sets, genes=genes, membership=(sets.membership @ to_genes).sign())
+    return sets.over(genes, links["index"].to_numpy(), columns)
 
 
 def on_common_names(

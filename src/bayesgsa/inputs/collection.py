@@ -10,16 +10,17 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from bayesgsa.core.errors import InputError, counted, examples
-from bayesgsa.core.gene_sets import GeneSets, incidence
+from bayesgsa.core.errors import InputError, counted, examples, read_switch
+from bayesgsa.core.gene_sets import GeneSets, incidence, weighted
 from bayesgsa.core.identifiers import unwrap
 from bayesgsa.core.limits import check_limit
 from bayesgsa.core.names import clean_names
 from bayesgsa.core.notes import collecting, note
+from bayesgsa.inputs.signatures import joined_halves, member_weights, note_lost_members
 from bayesgsa.io.downloads import check_species, fetch_collection
 from bayesgsa.io.files import PathLike, read_file
 from bayesgsa.io.frames import checksum
-from bayesgsa.io.set_files import Listing, read_sets, sets_from_table, stem
+from bayesgsa.io.set_files import Listed, Listing, read_sets, read_weights, sets_from_table, stem
 
 
 @dataclass(frozen=True)
@@ -29,16 +30,31 @@ class Collection:
     sets: GeneSets
     inputs: list[dict[str, Any]]
     notes: tuple[str, ...]
+    signed: bool = False
+    """Whether the halves of its signatures have been joined."""
 
 
-_OneSource: TypeAlias = PathLike | Mapping[str, Iterable[str]] | pd.DataFrame | pd.Series
+_Members: TypeAlias = Iterable[str] | Mapping[str, float]
+_OneSource: TypeAlias = PathLike | Mapping[str, _Members] | pd.DataFrame | pd.Series
 SetsSource: TypeAlias = _OneSource | Sequence[_OneSource] | Collection
 
 
-def load_collection(source: SetsSource, species: str | None = None) -> Collection:
-    """Read a path, a collection's name, a mapping, a long table, or a list of these."""
-    if isinstance(source, Collection):
-        return source
+def load_collection(
+    source: SetsSource, species: str | None = None, signed: bool = False
+) -> Collection:
+    """Read a path, a collection's name, a mapping, a long table, or a list of these.
+
+    With `signed`, the halves X_UP and X_DN of a signature become one set.
+    """
+    collection = source if isinstance(source, Collection) else _read_all(source, species)
+    if not read_switch("signed", signed) or collection.signed:
+        return collection
+    with collecting() as said:
+        sets = joined_halves(collection.sets)
+    return Collection(sets, collection.inputs, (*collection.notes, *said), signed=True)
+
+
+def _read_all(source: Any, species: str | None) -> Collection:
     sources = list(source) if isinstance(source, list | tuple) else [source]
     listing: Listing = []
     labels: list[str] = []
@@ -61,17 +77,30 @@ def _read(source: Any, species: str | None) -> tuple[str | None, Listing, dict[s
     if isinstance(source, pd.DataFrame):
         listing = sets_from_table("The table of gene sets", source)
     elif isinstance(source, Mapping | pd.Series):
-        for name, genes in source.items():
-            if isinstance(genes, str) or not hasattr(genes, "__iter__"):
-                raise InputError(f"Set {name!r} needs a list of genes, and has {genes!r}.")
-        listing = [(name, list(genes)) for name, genes in source.items()]
+        listing = [_listed(name, genes) for name, genes in source.items()]
     else:
         raise InputError(
             "Gene sets must be a path, a collection's name, a mapping from name to genes, or a "
             f"table with 'source' and 'target', not {type(source).__name__}."
         )
-    lines = [f"{name}\t{_joined(genes)}" for name, genes in listing]
-    return None, listing, checksum(type(source).__name__, np.array(lines, dtype=object))
+    lines = np.array([f"{one.name}\t{_joined(one.genes)}" for one in listing], dtype=object)
+    weights = [one.weights for one in listing if one.weights is not None]
+    return None, listing, checksum(type(source).__name__, lines, *weights)
+
+
+def _listed(name: str, genes: Any) -> Listed:
+    if isinstance(genes, str) or not hasattr(genes, "__iter__"):
+        raise InputError(f"Set {name!r} needs a list of genes, and has {genes!r}.")
+    if isinstance(genes, Mapping) or _is_series_of_weights(genes):
+        weights = read_weights(f"Set {name!r}", [weight for _, weight in genes.items()])
+        return Listed(name, list(genes.keys()), weights)
+    return Listed(name, list(genes))
+
+
+def _is_series_of_weights(genes: Any) -> bool:
+    """Whole numbers above one are Entrez identifiers."""
+    is_numeric = isinstance(genes, pd.Series) and genes.dtype.kind in "fi"
+    return is_numeric and ((genes % 1 > 0) | (genes < 0)).any()
 
 
 def _joined(genes: list[Any]) -> str:
@@ -82,10 +111,10 @@ def _joined(genes: list[Any]) -> str:
 
 
 def _gene_sets(listing: Listing, labels: list[str]) -> GeneSets:
-    sizes = [len(genes) for _, genes in listing]
+    sizes = [len(one.genes) for one in listing]
     check_limit("The collection", len(sizes), "gene sets")
     check_limit("The collection", sum(sizes), "set members")
-    written = np.fromiter(chain.from_iterable(genes for _, genes in listing), object, sum(sizes))
+    written = np.fromiter(chain.from_iterable(one.genes for one in listing), object, sum(sizes))
     # Each distinct spelling is cleaned once, however many sets hold it.
     spelling, spellings = pd.factorize(written, use_na_sentinel=False)
     cleaned = unwrap(clean_names(spellings))
@@ -95,8 +124,11 @@ def _gene_sets(listing: Listing, labels: list[str]) -> GeneSets:
     if not len(genes):
         raise InputError("The gene sets hold no genes. Check the collection.")
     rows, real = np.repeat(np.arange(len(sizes)), sizes), columns >= 0
-    membership = incidence(rows[real], columns[real], (len(sizes), len(genes)))
-    names = clean_names(name for name, _ in listing)
+    names, rows, columns = clean_names(one.name for one in listing), rows[real], columns[real]
+    weights = member_weights(listing, real)
+    membership = weighted(rows, columns, weights, (len(sizes), len(genes)))
+    if (weights != 1).any():
+        note_lost_members(incidence(rows, columns, membership.shape).nnz - membership.nnz)
     if unnamed := genes[membership[np.flatnonzero(names == "")].indices].tolist():
         raise InputError(f"The set of {examples(unnamed)} has no name. Give it one.")
     sets = GeneSets(names, genes, membership, np.array(labels, dtype=object))
@@ -107,13 +139,14 @@ def _without_repeats(sets: GeneSets) -> GeneSets:
     repeated = sorted(name for name, count in Counter(sets.names).items() if count > 1 and name)
     if not repeated:
         return sets
-    starts, members = sets.membership.indptr, sets.membership.indices
+    starts, members = sets.membership.indptr, np.c_[sets.membership.indices, sets.membership.data]
     first: dict[str, tuple[int, bytes]] = {}
     for at in np.argsort(sets.collections, kind="stable"):
         own = members[starts[at] : starts[at + 1]].tobytes()
         if first.setdefault(sets.names[at], (at, own))[1] != own:
             raise InputError(
-                f"Two sets are called {sets.names[at]!r}, and their genes differ. Rename one."
+                f"Two sets are called {sets.names[at]!r}, and their genes or weights differ. "
+                "Rename one."
             )
     note(f"Kept one copy of {counted(len(repeated), 'repeated set')}: {examples(repeated)}.")
     kept = np.array([at for at, _ in first.values()])

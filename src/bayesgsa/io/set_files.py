@@ -4,28 +4,42 @@ import re
 from collections import Counter
 from itertools import chain, dropwhile, islice, zip_longest
 from pathlib import Path
+from string import digits
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from bayesgsa.core.arrays import Floats
 from bayesgsa.core.errors import InputError, counted, examples, spelling_key
 from bayesgsa.core.names import clean_names, find_column
 from bayesgsa.core.notes import caution, note
-from bayesgsa.core.numbers import MISSING
+from bayesgsa.core.numbers import MISSING, decimal_mark, parse_cells
 from bayesgsa.io.cells import delimited, head, rows, with_sound_quotes
 from bayesgsa.io.files import File
 from bayesgsa.io.tables import read_text_table
 
-Listing = list[tuple[str, list[str]]]
-"""Each set's name and members, as written."""
+
+class Listed(NamedTuple):
+    """One set, as written."""
+
+    name: str
+    genes: list[str]
+    weights: Floats | None = None
+
+
+Listing = list[Listed]
 
 _SET_COLUMNS = (
     *("source", "gsname", "geneset", "genesetname", "set", "setname", "term", "termname"),
-    *("pathway", "pathwayname", "module", "signature", "group", "region"),
+    *("pathway", "pathwayname", "module", "signature", "group", "region", "tf", "regulator"),
 )
 _MEMBER_COLUMNS = (
     *("target", "genesymbol", "symbol", "gene", "genename", "geneid", "genes", "member"),
     *("members", "genesymbols", "genelist", "feature", "snp"),
 )
+_WEIGHT_COLUMNS = ("weight", "weights", "mor", "modeofregulation")
+_SET_ACCESSION = re.compile(r"(?:WP|MM|[A-Z])\d+|\D+(?:0\d+|\d{5,}|[-_]\d{3,})")
 _WEIGHT = re.compile(r", ?[-+]?\d*\.?\d+(?:e[-+]?\d+)?$", re.IGNORECASE)
 _PROBED = 2000
 
@@ -36,12 +50,12 @@ def stem(name: str) -> str:
 
 def read_sets(file: File) -> Listing:
     if file.suffix == ".grp":
-        return [(stem(file.name), [line for line in file.lines() if not line.startswith("#")])]
+        return [Listed(stem(file.name), [x for x in file.lines() if not x.startswith("#")])]
     is_fixed = file.suffix in (".gmt", ".gmx")
     text = with_sound_quotes(file) if is_fixed else delimited(file)
     top = () if is_fixed else islice(head(text), 10)
-    if any(None not in _named_columns(row.cells) for row in top):
-        return sets_from_table(file.name, read_text_table(file))
+    if any(_is_header(row.cells) for row in top):
+        return sets_from_table(file.name, read_text_table(file), text.separator)
     if file.suffix == ".gmt" and b'"' not in file.data:  # The same cells, sooner.
         grid = [line.split("\t") for line in file.lines()]
     else:
@@ -61,19 +75,24 @@ def read_sets(file: File) -> Listing:
         # GenePattern pads its shorter columns with 'null'.
         return _listing(file.name, [[c for c in cells if c != "null"] for cells in columns])
     if len(columns) == 1:
-        return [(stem(file.name), columns[0])]
+        return [Listed(stem(file.name), columns[0])]
     in_columns = _has_sets_in_columns(grid, columns)
     has_labels = any(map(_repeats, columns if in_columns else columns[:1]))
     if has_labels or any(map(_list_separator, columns[1:3])):
-        return sets_from_table(file.name, read_text_table(file))
+        return sets_from_table(file.name, read_text_table(file), text.separator)
     note(f"Read each {'column' if in_columns else 'row'} of {file.name} as a gene set.")
     return _listing(file.name, columns if in_columns else grid)
 
 
-def sets_from_table(name: str, table: pd.DataFrame) -> Listing:
+def sets_from_table(name: str, table: pd.DataFrame, between: str = "\t") -> Listing:
     """A row for each member of each set, or a row a set with its genes in one cell."""
     columns = [clean_names(table.iloc[:, at]).tolist() for at in range(table.shape[1])]
     sets, members = _named_columns(list(table.columns))
+    weights = None
+    if members is not None and (at := find_column(table.columns, _WEIGHT_COLUMNS)) is not None:
+        weights = columns[at]
+        if len(columns) == 2:
+            return [Listed(stem(name), columns[members], read_weights(name, weights, between))]
     listed = [
         at for at, cells in enumerate(columns) if at and at != sets and _list_separator(cells)
     ]
@@ -95,21 +114,43 @@ def sets_from_table(name: str, table: pd.DataFrame) -> Listing:
     names, genes = columns[sets], columns[members]
     separator = None if _repeats(names) else _list_separator(genes)
     top = str(table.columns[sets]), str(table.columns[members])
-    if _list_separator([top[1]]) if separator else top[0] in names:  # There is no header.
-        names, genes = [top[0], *names], [top[1], *genes]
+    if _list_separator([top[1]]) if separator else top[0] in names and not weights:  # No header.
+        names, genes, weights = [top[0], *names], [top[1], *genes], None
     if separator:
-        return [(one, cell.split(separator)) for one, cell in zip(names, genes, strict=True)]
-    found: dict[str, list[str]] = {}
-    for one, gene in zip(names, genes, strict=True):
+        return [Listed(one, cell.split(separator)) for one, cell in zip(names, genes, strict=True)]
+    found: dict[str, list[int]] = {}
+    for row, (one, gene) in enumerate(zip(names, genes, strict=True)):
         if gene:
-            found.setdefault(one, []).append(gene)
+            found.setdefault(one, []).append(row)
     spellings: dict[str, str] = {}
     for written in sorted(found):
         first = spellings.setdefault(spelling_key(written), written)
         # A slip in one row would quietly take that gene out of its set.
         if first != written and min(len(found[first]), len(found[written])) == 1:
             raise InputError(f"{name} has the sets {first!r} and {written!r}. Spell them alike.")
-    return list(found.items())
+    numbers = None if weights is None else read_weights(name, weights, between)
+    return [
+        Listed(one, [genes[row] for row in own], None if numbers is None else numbers[own])
+        for one, own in found.items()
+    ]
+
+
+def read_weights(name: str, cells: list[Any], between: str = "\t") -> Floats:
+    """NaN stands for a missing weight."""
+    mark = decimal_mark({cell for cell in cells if isinstance(cell, str)}, between, name)
+    weights, is_text = parse_cells(clean_names(cells), mark)
+    if is_text.any():
+        raise InputError(
+            f"{name} has weights that are no numbers: "
+            f"{examples(dict.fromkeys(str(cells[at]) for at in np.flatnonzero(is_text)))}. "
+            "Write numbers, such as 1 for a gene that rises and -1 for one that falls."
+        )
+    return weights
+
+
+def _is_header(cells: list[str]) -> bool:
+    sets, members = _named_columns(cells)
+    return members is not None and (sets, find_column(cells, _WEIGHT_COLUMNS)) != (None, None)
 
 
 def _named_columns(header: list[str]) -> tuple[int | None, int | None]:
@@ -160,13 +201,15 @@ def _listing(name: str, sets: list[list[str]]) -> Listing:
     seconds = Counter(cell for cells in sets for cell in cells[1:2] if cell not in MISSING)
     genes = {cell for cell in seconds if " " not in cell and "://" not in cell}
     if not genes:
-        return [(cells[0], cells[2:]) for cells in sets]
+        return [Listed(cells[0], cells[2:]) for cells in sets]
     some = list(islice(chain.from_iterable(cells[2:50] for cells in sets), _PROBED))
-    shapes, stems = set(map(_shape, some)), {cell.rstrip("0123456789") for cell in some}
-    # Accessions such as WP254 look like symbols, but are alike in nearly every set.
-    usual, uses = Counter(c.rstrip("0123456789") for c in seconds.elements()).most_common(1)[0]
-    label = usual if 2 * uses > len(sets) > 1 and usual not in stems else None
-    genes = {c for c in genes if _shape(c) in shapes and c.rstrip("0123456789") != label}
+    shapes, stems = set(map(_shape, some)), {cell.rstrip(digits) for cell in some}
+    genes = {cell for cell in genes if _shape(cell) in shapes}
+    # In doubt a cell is a gene: a description matches nothing, while a lost gene changes its set.
+    labels = {c for c in genes if _SET_ACCESSION.fullmatch(c) and c.rstrip(digits) not in stems}
+    if 2 * sum(map(seconds.__getitem__, labels)) > len(sets) > 1:
+        note(f"In {name}, read {examples(sorted(labels), 3)} as the sets' accessions, not genes.")
+        genes -= labels
     if genes and 2 * sum(map(seconds.__getitem__, genes)) <= len(sets):
         genes &= {gene for cells in sets for gene in cells[2:]}  # Most sets are described.
     # A regulator's set is often named and described by the regulator.
@@ -179,4 +222,4 @@ def _listing(name: str, sets: list[list[str]]) -> Listing:
             f"In {counted(len(bare), 'set')} of {name}, read the cell after the name as a gene, "
             f"not as a description: {examples(bare, 3)}."
         )
-    return [(cells[0], cells[start:]) for cells, start in zip(sets, starts, strict=True)]
+    return [Listed(cells[0], cells[start:]) for cells, start in zip(sets, starts, strict=True)]
