@@ -69,7 +69,9 @@ def by_method(studies_and_sets):
     def result(method):
         if method not in results:
             several = method == "joint" or method.startswith("mape")
-            quick = {} if method in ("calibrated", "bgsa", "joint") else {"permutations": 200}
+            quick = (
+                {} if method in ("calibrated", "bgsa", "joint", "ora") else {"permutations": 200}
+            )
             chosen = studies if several else studies[0]
             results[method] = bayesgsa.analyze(chosen, sets, method=method, **quick)
         return results[method]

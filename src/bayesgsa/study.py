@@ -9,17 +9,18 @@ from bayesgsa.core.findings import Record
 from bayesgsa.core.measurements import Loaded
 from bayesgsa.core.notes import Caution, pass_on
 from bayesgsa.design.contrasts import build_design
+from bayesgsa.genes.backgrounds import fit_list
 from bayesgsa.genes.fit import Fit
 from bayesgsa.genes.fitted_study import FittedStudy, Reading, fit_study
 from bayesgsa.genes.fitting import fit_effects
 from bayesgsa.genes.replicates import require_replicates
-from bayesgsa.genes.unfitted import UnfittedMatrix, require_usable
+from bayesgsa.genes.unfitted import read_values
 from bayesgsa.inputs import loading
 from bayesgsa.inputs.effect_tables import interpret_effects
 from bayesgsa.inputs.gene_statistics import read_group_sizes
-from bayesgsa.inputs.given_scale import decide_scale
-from bayesgsa.inputs.keywords import CELLS, EFFECTS, Contrast, kind_of_study
-from bayesgsa.inputs.loading import MIN_CELLS, Effects, Expression, SampleSheet
+from bayesgsa.inputs.hits import interpret_hits
+from bayesgsa.inputs.keywords import CELLS, EFFECTS, LIST, Contrast, kind_of_study
+from bayesgsa.inputs.loading import ALL_GENES, MIN_CELLS, Effects, Expression, Genes, SampleSheet
 from bayesgsa.inputs.naming import IdMapSource, settle_names
 from bayesgsa.inputs.pseudobulk import require_sample_level
 from bayesgsa.inputs.samples import match_samples
@@ -83,17 +84,9 @@ class Study:
             chosen = matched.sheet[choose_rows(matched.sheet, subset)]
             require_sample_level(matrix, chosen.columns, contrast, block)
             model = build_design(chosen, contrast, design, block)
-            values = matched.values(model.samples)
-            require_usable(values, matched.matrix.genes, model.samples)
-            found = decide_scale(values, scale, matrix.scale)
-            if matrix.scale == "intensities":  # A failed run is all zeros.
-                require_usable(values, matched.matrix.genes, model.samples)
-            naming = settle_names(matched.matrix, id_map, species)
-            unfitted = UnfittedMatrix(
-                naming.genes, values, model, found, normalize, scale != "auto"
-            ).by_gene()
-        del values  # Frees a copy of the matrix before the fit makes its own.
-        options: Record = {"contrast": contrast, "design": design, "block": block, "scale": found}
+            naming, unfitted = read_values(matched, model, scale, id_map, species, normalize)
+        options: Record = {"contrast": contrast, "design": design, "block": block}
+        options["scale"] = unfitted.scale
         options |= {"subset": describe_subset(subset, chosen.index), "layer": layer}
         options |= {"normalize": normalize} | inputs["expression"].options
         sources = {role: loaded.source for role, loaded in inputs.items()}
@@ -114,6 +107,7 @@ class Study:
         effects: Effects,
         *,
         group_sizes: Sequence[int] | str | None = None,
+        background: "Genes | Expression | Study | None" = None,
         columns: Mapping[str, str] | str | None = None,
         subset: Subset = None,
         id_map: IdMapSource = None,
@@ -125,10 +119,16 @@ class Study:
         Args:
             effects: A path, a DataFrame, or a Series of scores indexed by gene.
             group_sizes: The numbers of cases and controls, which put effects on a common scale.
+            background: Makes a table that was cut to its significant genes a list: `from_genes`.
             columns: For unfamiliar headers, the column for each of the roles that apply:
                 'estimate', 'fold_change', 'standard_error', 'p_value', 'z', 'score', 'abundance'.
             subset: One contrast of a stacked table, as {column: level} or 'cluster=0'.
         """
+        if background is not None:
+            if group_sizes is not None:
+                raise InputError("With a background the table is a list. Leave out group_sizes.")
+            given: Record = {"columns": columns, "subset": subset, "id_map": id_map}
+            return cls.from_genes(effects, background, name=name, species=species, **given)
         loaded, sizes = loading.load_effects(effects), read_group_sizes(group_sizes)
         species, name = check_species(species), _text(name)
         with loading.reading() as said:
@@ -143,6 +143,51 @@ class Study:
         reading = Reading(name, species, naming, tuple(said), options, sources, facts)
         information = None if sizes is None else sizes[0] * sizes[1] / sum(sizes)
         return cls.of(FittedStudy(reading, fit_effects(name or "study", by_gene, information)))
+
+    @classmethod
+    def from_genes(
+        cls,
+        genes: Genes,
+        background: "Genes | Expression | Study | None" = None,
+        *,
+        columns: Mapping[str, str] | str | None = None,
+        subset: Subset = None,
+        id_map: IdMapSource = None,
+        name: str | None = None,
+        species: str | None = None,
+    ) -> "Study":
+        """A study from a list of hits.
+
+        Args:
+            genes: A path or a list of names. With directions: {'up': [...], 'down': [...]}, a
+                mapping or Series from gene to direction, or a table of the significant genes.
+            background: The genes that could have been hits, as a list, a matrix, a whole table of
+                results or a `Study`; or 'all' for every gene of the species. It is required.
+            columns: As for `from_effects`.
+            subset: As for `from_effects`.
+        """
+        if background is None:
+            raise InputError(
+                "A list needs its background, the genes that could have been hits: a wrong one "
+                "makes any tissue's own pathways look enriched. Give the matrix, the whole table "
+                "of results or a list as --background FILE; or --background all if every gene "
+                "could have been a hit."
+            )
+        listed = loading.load_genes(genes)
+        among = loading.load_background(
+            background.fit.genes if isinstance(background, Study) else background
+        )
+        species, name = check_species(species), _text(name)
+        with loading.reading() as said:
+            pass_on([*listed.notes, *among.notes])
+            hits = interpret_hits(listed.content, columns, subset)
+            naming, fit = fit_list(name or "study", hits, among.content, id_map, species)
+        options: Record = {"columns": columns, "subset": describe_subset(subset, hits.table.genes)}
+        options |= {} if among.source else {"background": ALL_GENES}
+        sources = {"genes": listed.source} | ({"background": among.source} if among.source else {})
+        facts = {"producer": hits.table.producer, "hits": int((fit.z != 0).sum())}
+        reading = Reading(name, species, naming, tuple(said), options, sources, facts)
+        return cls.of(FittedStudy(reading, fit))
 
     @overload
     @classmethod
@@ -268,6 +313,8 @@ class Study:
     def __repr__(self) -> str:
         samples = self.fit.samples
         what = "a table of effects" if samples is None else samples.design.comparison
+        if self.fit.is_list:
+            what = f"a list of {(self.fit.z != 0).sum():,} hits"
         return f"<Study {self.fit.name!r}: {what}, {len(self.fit.genes):,} genes>"
 
 
@@ -277,6 +324,8 @@ def make_study(**keywords: object) -> Study:
     kind = kind_of_study(given)
     if kind == EFFECTS:
         return Study.from_effects(**given)
+    if kind == LIST:
+        return Study.from_genes(**given)
     if kind == CELLS or "cell_type" in given:
         return Study.pseudobulk(given.pop("expression"), given.pop("pseudobulk", None), **given)
     return Study(**given)

@@ -13,7 +13,8 @@ from bayesgsa.core.measurements import Loaded
 from bayesgsa.core.names import clean_name, column_key
 from bayesgsa.core.notes import collecting, note
 from bayesgsa.core.progress import track
-from bayesgsa.inputs.keywords import FILES, KEYWORDS
+from bayesgsa.inputs.keywords import FILES, KEYWORDS, MAIN_INPUTS
+from bayesgsa.inputs.loading import ALL_GENES
 from bayesgsa.io.contrast_lists import read_contrast_list
 from bayesgsa.io.files import PathLike, read_file
 from bayesgsa.io.tables import read_text_table
@@ -40,7 +41,8 @@ def read_study_rows(
     """Each row as keywords of `make_study`, with any filled cells of the `extra` columns.
 
     Paths are relative to the table, or for a DataFrame to the working folder. `synonyms` maps
-    more headers, as `column_key` gives them, to columns. `defaults` fills a matrix's empty cells.
+    more headers, as `column_key` gives them, to columns. `defaults` fills the empty cells to which
+    it applies.
     """
     with collecting() as said:
         if isinstance(source, pd.DataFrame):
@@ -52,10 +54,10 @@ def read_study_rows(
             table = read_contrast_list(file) if is_yaml else read_text_table(file)
         columns = _known_columns(name, table, (*COLUMNS, *extra), synonyms or {})
     defaults = defaults or {}
-    if not {"expression", "effects"} & {*columns, *defaults}:
+    if not {*columns, *defaults}.intersection(MAIN_INPUTS):
         raise InputError(
             f"{name} has the columns {examples(table.columns, 10)}. It needs name, expression, "
-            "samples, variable, case and control, or name and effects."
+            "samples, variable, case and control; name and effects; or name, genes and background."
         )
     rows = [
         _keywords(
@@ -99,7 +101,8 @@ def _known_columns(
         elif header:
             ignored.append(header)
     for header in ignored:
-        absent = [column for column in known if column not in columns]
+        # A column 'gene' is a sign of a matrix, and no slip for 'genes'.
+        absent = [column for column in known if column not in (*columns, "genes")]
         for meant in difflib.get_close_matches(column_key(header), absent, 1, 0.8):
             raise InputError(f"{name} has a column {header!r}. Call it {meant!r}, or remove it.")
     if ignored:
@@ -124,19 +127,23 @@ def _keywords(where: str, cells: Row, folder: Path, defaults: Row) -> Row:
             path = folder / Path(cell.replace("\\", "/")).expanduser()
             # An ID map may also be a column of the matrix.
             is_word = column == "id_map" and not path.suffix and not path.is_file()
+            is_word |= column == "background" and cell.lower() == ALL_GENES
             row[column] = cell if is_word else path
-    if "effects" not in row:
-        row = defaults | row
-    if ("expression" in row) == ("effects" in row):
-        raise InputError(f"{where} needs a file under 'expression' or 'effects', and only one.")
+    is_table = "effects" in row or "genes" in row
+    shared = (
+        {"background"} if "genes" in row else set() if is_table else {*defaults} - {"background"}
+    )
+    row = {name: value for name, value in defaults.items() if name in shared} | row
+    if len(row.keys() & MAIN_INPUTS) != 1:
+        raise InputError(f"{where} needs a file under one of 'expression', 'effects' and 'genes'.")
     variable, case, control = (row.pop(column, None) for column in ("variable", "case", "control"))
     if variable and case and control:
         row["contrast"] = (variable, *map(str.strip, case.split("|")), control)
-    elif (case or control) and "effects" not in row:
+    elif (case or control) and not is_table:
         raise InputError(f"{where} needs a variable, a case and a control. Fill in all three.")
     elif variable:
         row["contrast"] = (variable,)
-    if "effects" in row:
-        # Beside a table of effects, these cells only describe what it compared.
+    if is_table:
+        # Beside a table or a list, these cells only describe what it compared.
         row.pop("contrast", None)
     return row

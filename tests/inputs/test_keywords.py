@@ -8,9 +8,9 @@ import typer.main
 
 import bayesgsa
 from bayesgsa import Study
-from bayesgsa.batching import tasks
 from bayesgsa.cli.main import app
-from bayesgsa.inputs.keywords import CELLS, EFFECTS, FILES, KEYWORDS, MATRIX, SHARED
+from bayesgsa.inputs.keywords import CELLS, EFFECTS, FILES, KEYWORDS, LIST, MATRIX, SHARED
+from bayesgsa.inputs.loading import LOADERS
 from tests.helpers import CONTRAST, two_groups
 
 
@@ -24,6 +24,7 @@ def declared(kind):
 
 def test_the_signatures_take_what_is_declared():
     assert taken_by(Study.from_effects) == declared(EFFECTS)
+    assert taken_by(Study.from_genes) == declared(LIST)
     assert taken_by(Study) | {"cell_type"} == declared(MATRIX)
     renamed = {"cells", "sample", "keywords"}
     assert taken_by(Study, Study.pseudobulk) - renamed | {"pseudobulk"} == declared(CELLS)
@@ -35,7 +36,7 @@ def test_each_keyword_has_its_flag(command, names):
 
 
 def test_a_batch_can_read_each_file():
-    assert set(tasks._LOADERS) == set(FILES)
+    assert set(LOADERS) == set(FILES)
 
 
 def test_a_batch_shares_normalize():

@@ -15,7 +15,7 @@ from bayesgsa.methods.registry import METHODS
 from bayesgsa.report.command import repeat_command
 from tests.helpers import CONTRAST, two_groups
 
-COMPARATORS = [name for name in METHODS if name not in ("calibrated", "bgsa", "joint")]
+COMPARATORS = [name for name in METHODS if name not in ("calibrated", "bgsa", "joint", "ora")]
 
 
 @pytest.fixture(scope="module")

@@ -53,13 +53,13 @@ def _completed(given: Row, number: int, shared_subset: Any) -> Row:
     if (column is None) != (levels is None):
         raise InputError(f"{where} needs both {_EXCLUSION[0]} and {_EXCLUSION[1]}, or neither.")
     excluded = None if column is None else Without(column, tuple(_parts(levels)))
-    subset = all_of(None if "effects" in row else shared_subset, row.get("subset"), excluded)
+    subset = all_of(shared_subset if "expression" in row else None, row.get("subset"), excluded)
     return row if subset is None else row | {"subset": subset}
 
 
 def _by_cell_type(given: Row) -> list[Row]:
     """A table that is already added up gives a row for each type. Cells are split when read."""
-    if "cell_type" not in given or "pseudobulk" in given or "effects" in given:
+    if "cell_type" not in given or "pseudobulk" in given or "expression" not in given:
         return [given]
     row = dict(given)
     column = row.pop("cell_type")

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,12 +16,6 @@ from bayesgsa.inputs import loading
 from bayesgsa.study_table import Row
 
 _WAVE_BYTES = 2**28
-_LOADERS: dict[str, Callable[..., Loaded[Any]]] = {
-    "expression": loading.load_expression,
-    "effects": loading.load_effects,
-    "samples": loading.load_samples,
-    "id_map": loading.load_id_map,
-}
 _CELL_OPTIONS = ("pseudobulk", "cell_type", "min_cells", "subset", "scale")
 
 # What one source gave, with a digest of each part. Only a pseudobulk has parts: its cell types.
@@ -67,7 +61,7 @@ def waves(rows: list[Row], analysis: Analysis) -> Iterator[list[Task]]:
 def _split(row: Row) -> tuple[Row, list[_Source]]:
     """The row's plain keywords, and its sources with the matrix or the effects first."""
     keywords, sources = dict(row), []
-    for role in _LOADERS:
+    for role in loading.LOADERS:
         given = keywords.get(role)
         is_word = role == "id_map" and isinstance(given, str) and not Path(given).is_file()
         if given is None or is_word:
@@ -87,7 +81,7 @@ def _read(source: _Source) -> _Parts | str:
         if "pseudobulk" in options:
             parts = loading.load_pseudobulk(source.given, options.pop("pseudobulk"), **options)
         else:
-            parts = {None: _LOADERS[source.role](source.given, **options)}
+            parts = {None: loading.LOADERS[source.role](source.given, **options)}
     except InputError as error:
         return str(error)
     return {

@@ -59,6 +59,15 @@ def build_design(
     return replace(design, blocking=blocking)
 
 
+def without_contrast(samples: pd.Index) -> Design:
+    """For values that are only to be prepared."""
+    names, count = samples.to_numpy(dtype=object), len(samples)
+    tested, groups = np.empty((count, 0)), np.zeros(count, int)
+    return Design(
+        "none", "", "", names[name_order(names)], tested, (), np.ones((count, 1)), groups, ()
+    )
+
+
 def _request(contrast: Contrast, columns: list[str]) -> Request:
     parts: list[Any] = [contrast] if isinstance(contrast, str) else list(contrast or ())
     if not parts:

@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesgsa.core.arrays import Floats, Ints, Names
 
-Kind = Literal["groups", "continuous", "term", "one-sample"]
+Kind = Literal["groups", "continuous", "term", "one-sample", "none"]
 Blocking = Literal["none", "fixed", "random", "between"]
 
 

@@ -36,6 +36,8 @@ def sample_levels(logs: Floats, design: Design, panel: bool) -> Floats:
         offsets += weights @ left / np.maximum(weights @ observed, 1e-300)
     if squares.max() <= 1e-20 * np.abs(deviations).max() ** 2:
         return np.zeros(len(offsets))  # The genes are one, and a level would leave nothing.
+    if design.kind == "none":
+        return offsets - offsets.mean()
 
     rows = np.vstack([offsets, (deviations - offsets) * observed])
     within = np.inf if design.blocking == "fixed" else 0

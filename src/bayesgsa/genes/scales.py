@@ -187,6 +187,8 @@ def _require_counts(totals: Floats, design: Design) -> None:
 
 
 def _half_group(design: Design) -> int:
+    if design.kind == "none":  # Any fifth of the samples may be a group.
+        return len(design.samples) // 10
     return int(np.bincount(design.groups).min()) // 2
 
 

@@ -14,6 +14,9 @@ from bayesgsa.genes.fitting import fit_genes
 from bayesgsa.genes.replicates import require_no_copies
 from bayesgsa.genes.scales import normalise
 from bayesgsa.inputs.duplicates import collapse_rows
+from bayesgsa.inputs.given_scale import decide_scale
+from bayesgsa.inputs.naming import IdMapSource, Naming, settle_names
+from bayesgsa.inputs.samples import Matched
 
 # Beyond this, squares overflow.
 _LARGEST_VALUE = 1e100
@@ -51,7 +54,26 @@ class UnfittedMatrix:
         return replace(fit, normalisation=normalised.sentence)
 
 
-def require_usable(values: Floats, genes: Names, samples: Names) -> None:
+def read_values(
+    matched: Matched,
+    design: Design,
+    scale: str,
+    id_map: IdMapSource,
+    species: str | None,
+    normalize: bool,
+) -> tuple[Naming, UnfittedMatrix]:
+    """The design's samples, with their scale decided and one row for each named gene."""
+    matrix, values = matched.matrix, matched.values(design.samples)
+    _require_usable(values, matrix.genes, design.samples)
+    found = decide_scale(values, scale, matrix.scale)
+    if matrix.scale == "intensities":  # A failed run is all zeros.
+        _require_usable(values, matrix.genes, design.samples)
+    naming = settle_names(matrix, id_map, species)
+    unfitted = UnfittedMatrix(naming.genes, values, design, found, normalize, scale != "auto")
+    return naming, unfitted.by_gene()
+
+
+def _require_usable(values: Floats, genes: Names, samples: Names) -> None:
     lowest, highest = np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
     if np.isnan(highest).any():
         raise InputError(

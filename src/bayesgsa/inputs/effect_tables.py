@@ -28,23 +28,15 @@ from bayesgsa.inputs.subsets import Subset, choose_rows
 Columns = Mapping[str, str] | str | None
 _SIGNED = ("estimate", "z", "score")
 SIGNED_HEADERS = {h for role in ("fold_change", *_SIGNED) for h in ROLES[role]} | {"seb"}
-_ADJUSTED = ("padj", "adjpval", "fdr", "qvalue", "qval", "pvaladj", "pvalsadj")
+ADJUSTED = ("padj", "adjpval", "fdr", "qvalue", "qval", "pvaladj", "pvalsadj")
 # limma's B is negative for many genes, but is the log odds of any change.
-_NO_DIRECTION = {*_ADJUSTED, *ROLES["p_value"], *ROLES["abundance"], "b", "f", "lr"}
+_NO_DIRECTION = {*ADJUSTED, *ROLES["p_value"], *ROLES["abundance"], "b", "f", "lr"}
 _LEAST_ROWS, _MANY_ROWS = 10, 100
 
 
 def interpret_effects(table: Matrix, columns: Columns, subset: Subset) -> tuple[Matrix, Statistics]:
     """`table.samples` are the table's numeric columns, and `columns` overrides their roles."""
-    producer = recognise(EFFECTS, words_of(table))
-    table = without_copy_numbers(table)
-    if subset is not None:
-        table = table.rows(choose_rows(row_labels(table), subset, "row"))
-    names = _roles(table, producer, columns)
-    require_one_contrast(table, producer.stack if producer else None, set(names.values()))
-    table = as_meant(table, producer)
-    found = {role: _column(table, name) for role, name in names.items()}
-    _take_logs(found, names, producer)
+    table, found, names = one_contrast(table, columns, subset)
     signed = [role for role in ("sign", *_SIGNED) if role in found and _has_signs(found[role])]
     if not signed:
         raise _no_direction(table, names)
@@ -57,6 +49,22 @@ def interpret_effects(table: Matrix, columns: Columns, subset: Subset) -> tuple[
     data = gene_statistics(found, names, sign)
     _require_whole(table, data)
     return table, data
+
+
+def one_contrast(
+    table: Matrix, columns: Columns, subset: Subset
+) -> tuple[Matrix, dict[str, Floats], dict[str, str]]:
+    """The contrast's rows, and the values and the header of each role that the table has."""
+    producer = recognise(EFFECTS, words_of(table))
+    table = without_copy_numbers(table)
+    if subset is not None:
+        table = table.rows(choose_rows(row_labels(table), subset, "row"))
+    names = _roles(table, producer, columns)
+    require_one_contrast(table, producer.stack if producer else None, set(names.values()))
+    table = as_meant(table, producer)
+    found = {role: _column(table, name) for role, name in names.items()}
+    _take_logs(found, names, producer)
+    return table, found, names
 
 
 def _roles(table: Matrix, producer: Producer | None, columns: Columns) -> dict[str, str]:
@@ -139,7 +147,8 @@ def _no_direction(table: Matrix, names: dict[str, str]) -> InputError:
         f"Of the table's numeric columns, {examples(table.samples, 10)}, none is known to give a "
         "direction, which takes both positive and negative values. P-values, positions, F and "
         "chi-square have none, nor has a table of only the genes that rose. Give every gene's log "
-        f"fold change, or a score such as its sign times -log10(p).{advice}"
+        f"fold change, or a score such as its sign times -log10(p). If it is a list of hits, add "
+        f"the genes that were tested, as --background FILE.{advice}"
     )
 
 
@@ -148,7 +157,7 @@ def _require_whole(table: Matrix, data: Statistics) -> None:
     sizes = np.abs(data.z[~np.isnan(data.z)])
     if len(sizes) < 2 * _LEAST_ROWS or sizes.min() == sizes.max():
         return
-    column, adjusted = data.direction_column, find_column(table.samples, _ADJUSTED)
+    column, adjusted = data.direction_column, find_column(table.samples, ADJUSTED)
     if not data.is_ranking and sizes.min() > special.ndtri(0.75):
         sign = f"no p-value above {2 * special.ndtr(-sizes.min()):.2g}"
     elif (
@@ -167,6 +176,7 @@ def _require_whole(table: Matrix, data: Statistics) -> None:
         f"The table has {sign}, so it was cut to its significant genes, and sets would be judged "
         "against those alone. Export every tested gene (topTable with number=Inf; results() with "
         "no filter; Seurat with logfc.threshold=0 and return.thresh=1), or give the matrix and "
-        "sample sheet."
+        "sample sheet. To test it as a list of hits, add the genes that were tested, as "
+        "--background FILE (background=)."
         + (f" If -2 means a halving, add --columns {flag}." if signed_ratios else "")
     )

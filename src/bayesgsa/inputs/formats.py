@@ -12,6 +12,7 @@ from bayesgsa.io.files import File
 from bayesgsa.io.frames import matrix_from_table
 from bayesgsa.io.gct import is_gct, read_gct, read_res
 from bayesgsa.io.gene_info import is_gene_info, read_gene_info
+from bayesgsa.io.gene_lists import listed_genes, read_gene_list
 from bayesgsa.io.tables import read_table, read_text_table
 
 
@@ -43,6 +44,15 @@ def as_matrix(table: Matrix) -> Matrix:
 
 def read_numbers(file: File) -> Matrix:
     return matrix_from_table(read_table(file))
+
+
+def read_genes(file: File) -> Matrix:
+    """A list, or any table or matrix whose rows are genes."""
+    if file.suffix in (".gmt", ".gmx"):
+        raise InputError(f"{file.name} holds gene sets, not a list. Check the order of the files.")
+    if is_gct(file) or file.suffix == ".res" or geo.is_series(file):
+        return read_matrix(file)
+    return listed_genes(read_gene_list(file))
 
 
 def read_sheet(file: File) -> Sheet:

@@ -14,7 +14,8 @@ Contrast = str | Sequence[object] | None
 
 # The kinds of study, as a message names them.
 MATRIX, CELLS, EFFECTS = "a matrix without --pseudobulk", "pseudobulk", "gene effects"
-_SAMPLES, _ALL = (MATRIX, CELLS), (MATRIX, CELLS, EFFECTS)
+LIST = "a list of genes"
+_SAMPLES, _TABLES, _ALL = (MATRIX, CELLS), (EFFECTS, LIST), (MATRIX, CELLS, EFFECTS, LIST)
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,11 @@ KEYWORDS = {keyword.name: keyword for keyword in (
             "matrix.", Path, is_file=True, is_shared=False),
     Keyword("group_sizes", (EFFECTS,), "CASES CONTROLS", "The group sizes behind --effects.",
             tuple[int, int], is_shared=False),
-    Keyword("columns", (EFFECTS,), "ROLE=COLUMN,...",
+    Keyword("genes", (LIST,), "FILE", "A list of hits, one a line, perhaps with up or down beside "
+            "each. It needs --background.", Path, is_file=True, is_shared=False),
+    Keyword("background", _TABLES, "FILE", "The genes that could have been hits: a list, the "
+            "matrix, the whole table of results, or 'all'.", is_file=True),
+    Keyword("columns", _TABLES, "ROLE=COLUMN,...",
             "Unfamiliar headers of --effects: 'estimate=b,p_value=q'.", is_shared=False),
     Keyword("id_map", _ALL, "FILE",
             "Translates identifiers to symbols: a file, or a column's name.", is_file=True),
@@ -62,15 +67,21 @@ KEYWORDS = {keyword.name: keyword for keyword in (
     Keyword("cell_type", _SAMPLES, "COLUMN", "The column of cell types, each analysed on its own."),
 )}
 # fmt: on
+MAIN_INPUTS = ("expression", "effects", "genes")
+"""A study has one of these."""
 FILES = tuple(name for name, keyword in KEYWORDS.items() if keyword.is_file)
 SHARED = tuple(name for name, keyword in KEYWORDS.items() if keyword.is_shared)
 
 
 def kind_of_study(given: Mapping[str, object]) -> str:
     """The kind that the keywords describe. One that does not apply to it is refused."""
-    if "effects" not in given and "expression" not in given:
-        raise InputError("Give an expression matrix, or a table of gene effects with --effects.")
-    kind = EFFECTS if "effects" in given else CELLS if "pseudobulk" in given else MATRIX
+    if not given.keys() & MAIN_INPUTS:
+        raise InputError(
+            "Give an expression matrix, a table of gene effects with --effects, or a list of genes "
+            "with --genes."
+        )
+    kind = CELLS if "pseudobulk" in given else MATRIX
+    kind = EFFECTS if "effects" in given else LIST if "genes" in given else kind
     allowed = {name for name, keyword in KEYWORDS.items() if kind in keyword.applies_to}
     if others := sorted(set(given) - allowed):
         raise InputError(f"{examples(others)} cannot apply to {kind}. Leave that out.")

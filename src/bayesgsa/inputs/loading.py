@@ -1,7 +1,7 @@
 """Reading a study's inputs, whatever form they come in. Each result stands in for its path."""
 
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -24,16 +24,19 @@ from bayesgsa.inputs.sheet_columns import labels
 from bayesgsa.inputs.subsets import Subset, describe_subset
 from bayesgsa.io.files import File, PathLike, read_file
 from bayesgsa.io.frames import checksum, matrix_from_table, sheet_from_frame, with_index
+from bayesgsa.io.gene_lists import listed_genes, table_of_genes
 from bayesgsa.io.h5ad import AnnDataLike, is_anndata, read_anndata
 from bayesgsa.io.tables import Table
 
 MIN_CELLS = 10
+ALL_GENES = "all"
 
 # What a user may give. `Loaded` is an input that has been read already.
 _Table: TypeAlias = PathLike | pd.DataFrame | Loaded
 Expression: TypeAlias = _Table | AnnDataLike | Sequence[PathLike] | Mapping[str, PathLike]
 SampleSheet: TypeAlias = _Table | AnnDataLike | pd.Series | None
 Effects: TypeAlias = _Table | pd.Series | Mapping[str, float]
+Genes: TypeAlias = _Table | Iterable[object]
 
 
 def load_expression(source: Any, layer: str | None = None) -> Loaded[Matrix]:
@@ -123,6 +126,40 @@ def load_effects(source: Any) -> Loaded[Matrix]:
     return _from_file(path, formats.read_numbers, SIGNED_HEADERS)
 
 
+def load_genes(source: Any) -> Loaded[Matrix]:
+    """A path, pasted lines, or whatever `table_of_genes` takes. It may have no numbers."""
+    if isinstance(source, Loaded):
+        return source
+    if isinstance(source, str) and "\n" in source:
+        table = formats.read_genes(
+            File("The list", "", {}, "\n".join(source.splitlines()).encode())
+        )
+    elif isinstance(source, str | os.PathLike):
+        return _from_file(source, formats.read_genes, SIGNED_HEADERS)
+    else:
+        table = listed_genes(table_of_genes(source))
+    parts = table.genes, table.values, *table.annotations.values()
+    return Loaded(table, checksum(type(source).__name__, *parts))
+
+
+def load_background(source: Any) -> Loaded[Matrix]:
+    """Genes in any form, or expression data. The word 'all' gives a table without rows."""
+    if isinstance(source, str | os.PathLike) and "\n" not in str(source):
+        if str(source).lower() == ALL_GENES:
+            nothing = np.empty(0, object)
+            return Loaded(Matrix(nothing, nothing, np.empty((0, 0))), {})
+        if Path(source).expanduser().is_dir():
+            return load_expression(source)
+    if not is_anndata(source):
+        return load_genes(source)
+    read = read_anndata(source, None)
+    if not looks_like_cells(data := read.content):
+        return _samples_of_anndata(read)
+    seen = np.asarray((data.values[:] != 0).sum(axis=0)).ravel() > 0
+    names = Matrix(data.genes, data.genes[:0], np.empty((len(seen), 0)), data.annotations)
+    return Loaded(names.rows(seen), read.source)
+
+
 def load_samples(source: Any) -> Loaded[Sheet]:
     """A path, a DataFrame or a Series."""
     if isinstance(source, Loaded):
@@ -152,6 +189,17 @@ def load_id_map(source: Any) -> Loaded[IdMap]:
         table = table.apply(lambda column: clean_names(column))
         return Loaded(IdMap("the ID map", table), checksum("DataFrame", table))
     return _from_file(_path(source, "id_map", "a DataFrame or a mapping"), formats.read_id_map)
+
+
+# By keyword. A study's main input comes before the others.
+LOADERS: dict[str, Callable[..., Loaded[Any]]] = {
+    "expression": load_expression,
+    "effects": load_effects,
+    "genes": load_genes,
+    "background": load_background,
+    "samples": load_samples,
+    "id_map": load_id_map,
+}
 
 
 @contextmanager

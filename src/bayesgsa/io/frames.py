@@ -66,10 +66,12 @@ def name_column(table: pd.DataFrame) -> int:
     )
 
 
-def matrix_from_table(table: Table, key: int | None = None, facts: int = 0) -> Matrix:
+def matrix_from_table(
+    table: Table, key: int | None = None, facts: int = 0, needs_numbers: bool = True
+) -> Matrix:
     """Split a table into row names, numbers and text. Its first `facts` columns are text."""
     frame, name = table.frame.copy(deep=False), table.name
-    if not len(frame) or frame.shape[1] < 2:
+    if not len(frame) or frame.shape[1] < 1 + needs_numbers:
         raise InputError(f"{name} holds no matrix. It needs gene names and columns of numbers.")
     check_shape(name, max(frame.shape) - 1, min(frame.shape) - 1)
     key = name_column(frame) if key is None else key
@@ -99,9 +101,9 @@ def matrix_from_table(table: Table, key: int | None = None, facts: int = 0) -> M
                 "a missing value."
             )
     numeric = [at for at in kinds if at in judged or at not in texts]
-    if not numeric:
+    if needs_numbers and not numeric:
         raise InputError(f"{name} has no column of numbers. Check that it is the right file.")
-    is_range = numeric[-1] - numeric[0] == len(numeric) - 1
+    is_range = numeric and numeric[-1] - numeric[0] == len(numeric) - 1
     block = frame.iloc[:, slice(numeric[0], numeric[-1] + 1) if is_range else numeric]
     plain = all(isinstance(kind, np.dtype) for kind in block.dtypes)
     return Matrix(

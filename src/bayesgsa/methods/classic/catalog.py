@@ -9,6 +9,7 @@ from bayesgsa.core.method_record import (
     AS_GIVEN,
     BENJAMINI_HOCHBERG,
     DIRECTION,
+    INDEPENDENT_GENES,
     LEADING_GENES,
     P_VALUE,
     SCORE,
@@ -107,6 +108,58 @@ def _comparator(
     )
 
 
+def _ora_sentences(run: Mapping[str, Any]) -> list[str]:
+    model = run["model"]
+    return [
+        f"The hits were {model['rule']}",
+        f"Each set was tested for over-representation of the {model['hits']:,} hits among "
+        f"{model['background_genes']:,} genes by Fisher's exact test, one-sided",
+    ]
+
+
+_ORA = Method(
+    "ora",
+    "bayesgsa.methods.classic.ora:ora",
+    (
+        Option(
+            "universe",
+            str,
+            "background",
+            "The genes that count: the whole background as in Enrichr, or those in a tested set "
+            "as in clusterProfiler.",
+            choices=("background", "annotated"),
+        ),
+        Option(
+            "gene_fdr",
+            float,
+            None,
+            "The FDR at which a gene of a matrix or a table is a hit; unless told, 0.05.",
+            minimum=0,
+            maximum=1,
+        ),
+        Option(
+            "top",
+            int,
+            None,
+            "Take this many of the most changed genes as hits; for a ranked list, 300 unless told.",
+            minimum=1,
+        ),
+    ),
+    columns=(
+        DIRECTION,
+        Column("overlap", "The set's genes that are hits", "Hits", "count"),
+        Column(
+            "fold_enrichment",
+            "The share of hits in the set, over their share in the background",
+            "Fold enrichment",
+            axis="Fold enrichment",
+        ),
+        P_VALUE,
+        replace(LEADING_GENES, meaning="The set's genes that are hits"),
+    ),
+    sentences=_ora_sentences,
+    cautions=(INDEPENDENT_GENES,),
+)
 _BY_GSA = "Sets were scored by the restandardised {} statistic (Efron and Tibshirani 2007)"
 _BY_MAPE = "Studies were combined by MAPE_{} (Shen and Tseng 2010)"
 METHODS = (
@@ -129,4 +182,5 @@ METHODS = (
         competitive=False,
     ),
     *(_comparator(f"mape-{v}", "mape", _MAPE, _BY_MAPE.format(v.upper())) for v in "gpi"),
+    _ORA,
 )

@@ -12,7 +12,7 @@ from bayesgsa.core.errors import InputError
 from bayesgsa.core.findings import Evidence
 from bayesgsa.core.notes import caution, note
 from bayesgsa.genes.align import Aligned
-from bayesgsa.genes.fit import Fit
+from bayesgsa.genes.fit import Fit, refuse_lists
 from bayesgsa.genes.permutation import Draw, Regression, Relabelling, resample
 from bayesgsa.methods.classic.metrics import signal_to_noise
 from bayesgsa.methods.classic.p_values import count_at_least, directions, ranking, reach
@@ -100,6 +100,7 @@ def _t_statistic(regression: Regression) -> Callable[[Floats], Floats]:
 
 
 def _by_table(fit: Fit, name: str) -> _Ranking:
+    refuse_lists([fit])
     if name != "auto":
         raise InputError("A table of gene effects is ranked by its own values. Leave out --metric.")
     # Genes are ranked in single precision, which a stand-in for infinity would overflow.
