@@ -110,6 +110,14 @@ def identifier_kind(names: Names) -> str | None:
     return next((name for name in likely if share(_KINDS[name], names) > 0.5), None)
 
 
+def are_serial_numbers(names: list[str]) -> bool:
+    """Whether the names number rows or voxels. Entrez identifiers are spread far more thinly."""
+    if len(names) < 10 or not all(len(name) < 19 and name.isdecimal() for name in names):
+        return False
+    numbers = list(map(int, names))
+    return max(numbers) - min(numbers) < 5 * len(set(numbers))
+
+
 def letter_case(names: Names) -> str | None:
     """Human symbols are 'upper' (TP53), and those of the mouse 'title' (Trp53)."""
     some = _spread(names)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from bayesgsa.core.arrays import Names
@@ -17,7 +18,7 @@ from bayesgsa.inputs.loading import load_id_map
 from bayesgsa.inputs.translation import own_map, translate
 from bayesgsa.io.downloads import fetch_id_map
 from bayesgsa.io.files import PathLike
-from bayesgsa.resources.gene_classes import gene_classes
+from bayesgsa.resources.gene_names import are_known
 
 IdMapSource: TypeAlias = PathLike | pd.DataFrame | pd.Series | Mapping[str, str] | Loaded | None
 
@@ -94,7 +95,8 @@ def _likely(table: Matrix, columns: dict[str, Names], species: str | None) -> Lo
 
 
 def _known_symbols(names: Names) -> int:
-    return int((gene_classes(pd.unique(names)) > 0).sum())
+    capitals = np.array(list(set(map(str.upper, names.tolist()))), dtype=object)
+    return int(are_known(capitals, "human").sum())
 
 
 def _column(table: Matrix, columns: dict[str, Names], header: str) -> Loaded[IdMap]:

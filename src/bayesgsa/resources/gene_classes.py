@@ -1,20 +1,22 @@
 """How well studied each gene is. Such genes change more, in any experiment."""
 
 from functools import cache
-from importlib.resources import files
 
 import numpy as np
+import pandas as pd
 
 from bayesgsa.core.arrays import Ints, Names
+from bayesgsa.core.remembering import remembered
+from bayesgsa.resources.packed import column
 
 
+@remembered
 def gene_classes(genes: Names) -> Ints:
     """2 for a gene of a Hallmark set, 1 for another in Reactome, and 0 for the rest."""
-    known = _classes()
-    return np.fromiter((known.get(gene.upper(), 0) for gene in genes.tolist()), int, len(genes))
+    places = _classified().get_indexer(pd.Index([gene.upper() for gene in genes], dtype=object))
+    return np.append(column("gene_classes", "classes"), 0)[places]
 
 
 @cache
-def _classes() -> dict[str, int]:
-    with (files(__package__) / "data/gene_classes.npz").open("rb") as file, np.load(file) as table:
-        return dict(zip(map(str.upper, table["genes"]), table["classes"].tolist(), strict=True))
+def _classified() -> pd.Index:
+    return pd.Index([gene.upper() for gene in column("gene_classes", "genes")], dtype=object)

@@ -1,0 +1,63 @@
+"""The shipped names, against facts of nomenclature and MSigDB's own mapping of orthologs."""
+
+import numpy as np
+import pytest
+
+from bayesgsa.core.remembering import remembered
+from bayesgsa.resources.gene_names import current_symbols, human_symbols
+from benchmarks import data
+
+
+def names(text):
+    return np.array(text.split(), dtype=object)
+
+
+@pytest.mark.parametrize(
+    ("written", "human", "mouse"),
+    [
+        ("TP53 tp53 Trp53 7157 22059 ENSG00000141510 ENSMUSG00000059552", "TP53", "Trp53"),
+        ("ATP5A1 Atp5a1 ATP5F1A Atp5f1a", "ATP5F1A", "Atp5f1a"),
+        ("SEPT2 Sept2", "SEPTIN2", "Septin2"),
+        ("C1orf112 C1ORF112", "FIRRM", "Firrm"),
+        ("MT-ND1 mt-Nd1 4535", "MT-ND1", "mt-Nd1"),
+        ("IFIT1 Ifit1", "IFIT1", "Ifit1"),
+    ],
+)
+def test_every_name_of_a_gene(written, human, mouse):
+    assert set(human_symbols(names(written))) == {human}
+    assert set(current_symbols(names(written), "mouse")) == {mouse}
+
+
+def test_unknown_ambiguous_and_current_names_stay():
+    # CDC2 stands for CDK1 and POLD1. TTF1 is a gene, and also a nickname of NKX2-1.
+    kept = names("voxel_7 CDC2 TTF1 ENSG99999999999")
+    assert list(human_symbols(kept)) == list(kept)
+    serial = np.array([str(at) for at in range(7100, 7200)], dtype=object)
+    assert list(human_symbols(serial)) == list(serial)
+    assert not len(human_symbols(names("")))
+
+
+def test_a_mouse_symbol_is_not_read_as_a_human_synonym():
+    assert list(human_symbols(names("Ang2 Scd2"))) == ["ANG", "SCD"]
+
+
+def test_orthologs_give_msigdbs_mouse_hallmarks(shared):
+    human, mouse = (data.gene_sets(f"msigdb_2024.1/{code}") for code in ("h.all", "mh.all"))
+    for name, genes in human.items():
+        found = set(current_symbols(np.array(genes, dtype=object), "mouse"))
+        assert len(found.intersection(mouse[name])) >= 0.95 * len(mouse[name])
+
+
+def test_a_list_is_worked_on_once_and_no_caller_can_spoil_the_result():
+    calls = []
+
+    @remembered
+    def doubled(genes):
+        calls.append(1)
+        return genes * 2
+
+    genes = np.array([f"G{at}" for at in range(2000)], dtype=object)
+    doubled(genes)[0] = "spoilt"
+    assert doubled(genes.copy())[0] == "G0G0" and len(calls) == 1
+    genes[1] = "new"
+    assert doubled(genes)[1] == "newnew"
