@@ -30,7 +30,7 @@ def name_tables(folder, human_members, mouse_members):
 
     info = read("Homo_sapiens.gene_info")
     info = info[(info["#tax_id"] == "9606") & (info["type_of_gene"] != "biological-region")]
-    id_map = read_gene_info(read_file(folder / "Homo_sapiens.gene_info.gz"))[0]
+    id_map = read_gene_info(read_file(folder / "Homo_sapiens.gene_info.gz"))
     ncbi = id_map.table[id_map.table["entrez"].isin(info["GeneID"])].fillna("")
     by_entrez = dict(zip(ncbi["entrez"], ncbi["symbol"], strict=True))
     info = info.assign(symbol=info["GeneID"].map(by_entrez))
@@ -60,9 +60,11 @@ def name_tables(folder, human_members, mouse_members):
         dict(pairs.drop_duplicates(own)[[own, other]].to_numpy())
         for own, other in (("human", "mouse"), ("mouse", "human"))
     )
+    coding = info["symbol"][info["type_of_gene"] == "protein-coding"]
     columns = {
         "human": human,
         "mouse": mouse,
+        "human_coding": sorted({as_human[gene] for gene in coding}),
         "orthologs": [mice.get(of_human.get(gene), -1) for gene in human]
         + [humans.get(of_mouse.get(gene), -1) for gene in mouse],
     }

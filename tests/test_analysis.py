@@ -29,14 +29,6 @@ def test_versions_are_ignored_on_both_sides():
     assert found == {"ENSG00000141510", "ENSG00000000003"}
 
 
-def test_mouse_data_against_human_sets():
-    mouse = VALUES.rename(index=lambda gene: f"Abc{gene[1:]}")
-    human = {name: [f"ABC{gene[1:]}" for gene in genes] for name, genes in SETS.items()}
-    notes = " ".join(prepare(study(mouse, SHEET), human, None, 10, 500).notes)
-    assert "not orthology" in notes
-    assert "mh.all" in notes
-
-
 def test_probes_against_symbols_show_both_sides():
     probes = VALUES.rename(index="{}_at".format)
     for values in (probes, probes.rename({"G0199_at": "G0199"})):

@@ -1,7 +1,7 @@
 """The main job: studies and gene sets in, a result out."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,7 +16,8 @@ from bayesgsa.genes.fit import Fit
 from bayesgsa.genes.fitted_study import FittedStudy, as_taken
 from bayesgsa.genes.other_names import in_names_of, on_common_names
 from bayesgsa.genes.shared_samples import require_separate_samples
-from bayesgsa.inputs.collection import Collection, SetsSource, load_collection
+from bayesgsa.inputs.collection import DEFAULT_SETS, Collection, SetsSource, load_collection
+from bayesgsa.inputs.species import common_species
 from bayesgsa.io.downloads import check_species
 from bayesgsa.methods.registry import (
     DEFAULT_METHOD,
@@ -33,7 +34,7 @@ from bayesgsa.study import Study
 
 def analyze(
     studies: Study | Sequence[Study],
-    gene_sets: SetsSource,
+    gene_sets: SetsSource | None = None,
     *,
     method: str = DEFAULT_METHOD,
     species: str | None = None,
@@ -46,8 +47,10 @@ def analyze(
         studies: A study, or a list of them for a meta-analysis.
         gene_sets: A path, a mapping from name to genes or to {gene: weight}, a long table with
             `source`, `target` and perhaps `weight`, the name of a collection, or a list of these.
+            By default, Hallmark for the species that the genes show.
         method: The default, `bgsa`, `joint`, or a comparator such as `gsea`.
-        species: `human` or `mouse`, for a collection given by name.
+        species: `human` or `mouse`, where the genes do not show it, or to choose the other
+            species' version of a named collection.
         signed: Take the halves `X_UP` and `X_DN` of a signature as one set, with signs.
         **options: `min_size=10`, `max_size=500`, `seed=0`, `threads`, and the method's own.
 
@@ -56,9 +59,7 @@ def analyze(
     """
     job = prepare_for(method, options, studies, gene_sets, species, signed)
     say(job.notes)
-    result = run_method(job, method, options)
-    say(result.run["notes"][len(job.notes) :])
-    return result
+    return run_method(job, method, options, say)
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ def prepare_for(
     name: str,
     options: dict[str, Any],
     studies: Study | Sequence[Study],
-    gene_sets: SetsSource,
+    gene_sets: SetsSource | None,
     species: str | None,
     signed: bool = False,
 ) -> Job:
@@ -91,7 +92,7 @@ def prepare_for(
 
 def prepare(
     studies: Study | Sequence[Study],
-    gene_sets: SetsSource,
+    gene_sets: SetsSource | None,
     species: str | None,
     least: int,
     most: int,
@@ -103,9 +104,9 @@ def prepare(
     if not listed or len(checked) < len(listed):
         raise InputError("Give a bayesgsa.Study, or a list of them, as the first argument.")
     check_limit("The meta-analysis", len(checked), "studies")
-    species = check_species(species) or _common_species(checked)
-    collection = load_collection(gene_sets, species, signed)
-    matched = on_common_names(checked, collection.sets.genes, species)
+    species = check_species(species)
+    collection = collection_for(listed, gene_sets, species, signed)
+    matched = on_common_names(checked, collection.sets.genes)
     with collecting() as said:
         sets = in_names_of(matched, collection.sets)
     collection = replace(collection, sets=sets, notes=(*collection.notes, *said))
@@ -116,20 +117,47 @@ def prepare(
         fit if taken is study else replace(taken.fit, name=fit.name)
         for taken, (study, fit) in zip(checked, named, strict=True)
     ]
+    each = [study.reading.naming.species or species for study in checked]
     with collecting() as said:
         for fit, study in zip(fits, checked, strict=True):
             pass_on(study.notes, f"{fit.name}: " * (len(fits) > 1))
         pass_on(collection.notes)
-        aligned = align(fits, collection.sets, least, most)
+        aligned = align(fits, collection.sets, least, most, each)
     if len(fits) > 1:
         with collecting():
             require_separate_samples(
-                aligned if values is None else align(usual, collection.sets, 0, sys.maxsize)
+                aligned if values is None else align(usual, collection.sets, 0, sys.maxsize, each)
             )
-    return Job(checked, collection, aligned, tuple(said), species, usual)
+    told = species or _only(
+        study.reading.species or own for study, own in zip(checked, each, strict=True)
+    )
+    return Job(checked, collection, aligned, tuple(said), told, usual)
 
 
-def run_method(job: Job, name: str, options: dict[str, Any]) -> Result:
+def collection_for(
+    studies: Sequence[Study],
+    gene_sets: SetsSource | None,
+    species: str | None,
+    signed: bool = False,
+) -> Collection:
+    """The gene sets. Named ones are of the species that was given, or else of the studies' own."""
+    fitted = [study.fitted for study in studies]
+    each = [study.reading.species or study.reading.naming.species for study in fitted]
+    if gene_sets is None and not species and None in each:
+        study = fitted[each.index(None)]
+        raise InputError(
+            f"Give gene sets with --sets FILE. The default ones are for human and mouse, and "
+            f"genes such as {examples(study.fit.genes[:3])} were recognised as neither. If they "
+            "are probes, transcripts or proteins, translate them to symbols with --id-map FILE."
+        )
+    source = DEFAULT_SETS if gene_sets is None else gene_sets
+    return load_collection(source, species or common_species(each), signed)
+
+
+def run_method(
+    job: Job, name: str, options: dict[str, Any], tell: Callable[[list[str]], None] | None = None
+) -> Result:
+    """`tell` is given the notes that the method adds to the job's."""
     method = find_method(name)
     settings = resolve_options(method, options)
     own = {option.name: settings[option.name] for option in method.options}
@@ -137,19 +165,22 @@ def run_method(job: Job, name: str, options: dict[str, Any]) -> Result:
     with using_threads(threads), collecting() as said:
         aligned = _with_usable_weights(job, method)
         evidence = method_function(method)(aligned, seed=settings["seed"], **own)
+    said += evidence.notes
+    if tell:
+        tell(said)
     run = {
         "package_version": __version__,
         "method": method.name,
         "seed": settings["seed"],
         "options": recorded_options(settings),
         "studies": [
-            describe_fit(fit) | study.record
+            describe_fit(fit) | study.record | _recognised(study)
             for fit, study in zip(job.aligned.fits, job.studies, strict=True)
         ],
         "species": job.species,
         "gene_sets": job.collection.inputs,
         "signed": job.collection.signed,
-        **recorded([*job.notes, *said, *evidence.notes]),
+        **recorded([*job.notes, *said]),
         "model": evidence.model,
     }
     with using_threads(threads):
@@ -176,9 +207,13 @@ def _with_usable_weights(job: Job, method: Method) -> Aligned:
     return replace(aligned, membership=membership.sign())
 
 
-def _common_species(studies: Sequence[FittedStudy]) -> str | None:
-    named = {study.reading.species for study in studies} - {None}
-    return named.pop() if len(named) == 1 else None
+def _only(species: Iterable[str | None]) -> str | None:
+    distinct = set(species)
+    return distinct.pop() if len(distinct) == 1 else None
+
+
+def _recognised(study: FittedStudy) -> dict[str, str | None]:
+    return {"species": study.reading.naming.species, "identifiers": study.reading.naming.kind}
 
 
 def _place(study: FittedStudy) -> tuple[str, int, float]:

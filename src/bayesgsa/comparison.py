@@ -4,21 +4,25 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from bayesgsa import __version__
 from bayesgsa.analysis import Job, prepare, run_method
+from bayesgsa.core.arrays import Names
 from bayesgsa.core.errors import InputError, examples
 from bayesgsa.core.findings import Record
 from bayesgsa.core.method_record import AS_GIVEN, USUAL_FDR, Method, Option
-from bayesgsa.core.notes import caution, collecting, from_record, pass_on, recorded, say
+from bayesgsa.core.notes import caution, collecting, pass_on, recorded, say
 from bayesgsa.core.parallel import using_threads
 from bayesgsa.genes.align import Aligned
 from bayesgsa.genes.other_names import in_names_of
 from bayesgsa.inputs.collection import Collection, SetsSource, load_collection
+from bayesgsa.inputs.matching import member_places
 from bayesgsa.io.files import read_file, suffix_of
 from bayesgsa.io.folder import (
     COMPARISON_FILES,
@@ -88,7 +92,7 @@ class Comparison:
 
 def compare(
     studies: Study | Sequence[Study],
-    gene_sets: SetsSource,
+    gene_sets: SetsSource | None = None,
     *,
     methods: str | Sequence[str] | None = None,
     positive_genes: str | os.PathLike[str] | Iterable[str] | None = None,
@@ -106,7 +110,7 @@ def compare(
             less those that cannot take the input.
         positive_genes: Genes known to matter, or a file of them, to draw positive controls from.
         sam_fisher: Add the table of the function `sam_fisher`.
-        species: `human` or `mouse`, for a collection given by name.
+        species: As for `analyze`.
         signed: As for `analyze`.
         **options: `fdr=0.1`, at which a set is called; `controls`, the number of control sets of
             each kind (10 with `positive_genes`), and their `control_size`; and the options of
@@ -140,11 +144,10 @@ def compare(
     say(said)
     results = {}
     for method in chosen:
-        job = jobs[values[method.name]]
+        job, tell = jobs[values[method.name]], partial(pass_on, prefix=f"{method.name}: ")
         with collecting() as added:
             try:
-                results[method.name] = run_method(job, method.name, _share(method, options))
-                pass_on(from_record(results[method.name].run)[len(job.notes) :], f"{method.name}: ")
+                results[method.name] = run_method(job, method.name, _share(method, options), tell)
             except InputError as error:
                 others = [other for other in chosen if other is not method]
                 if methods or not others or _unused(options, [own, *others]):
@@ -234,17 +237,24 @@ def _gene_list(source: str | os.PathLike[str] | Iterable[str]) -> Collection:
     return replace(load_collection({"positive": file.lines()}), inputs=[file.source])
 
 
+def _as_measured(members: Names, aligned: Aligned) -> Names:
+    """Each member under its measured gene's name, or ''."""
+    return np.append(aligned.genes, "")[member_places(members, aligned.genes, aligned.species)]
+
+
 def _with_controls(job: Job, positive: Collection | None, settings: dict[str, Any]) -> Collection:
     if positive is None and settings["controls"] is None:
         if settings["control_size"] is not None:
             raise InputError("--control-size needs --controls or --positive-genes. Add one.")
         return job.collection
     with collecting():
-        genes = None if positive is None else in_names_of(job.studies, positive.sets).genes
+        listed = None if positive is None else in_names_of(job.studies, positive.sets).genes
+        genes = None if listed is None else _as_measured(listed, job.aligned)
     with collecting() as said:
+        own = job.collection.sets
         sets = with_controls(
             job.aligned,
-            job.collection.sets,
+            replace(own, genes=_as_measured(own.genes, job.aligned)),
             genes,
             settings["controls"] or _CONTROLS,
             settings["control_size"],

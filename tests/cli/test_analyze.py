@@ -40,13 +40,14 @@ def run(tmp_path):
 )
 def test_commands_give_what_python_gives(run, tmp_path, command, studies):
     done = run(f"{command} --seed 3")
-    assert (done.returncode, done.stdout) == (0, ""), done.stderr
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.endswith("Report: out/report.html\n")
     expected = bayesgsa.analyze(studies(), SETS, seed=3).sets
     pd.testing.assert_series_equal(
         bayesgsa.load(tmp_path / "out").sets["fdr"], expected["fdr"], rtol=1e-4
     )
     for note in json.loads((tmp_path / "out/run.json").read_text())["notes"]:
-        assert done.stderr.count(note) == 1
+        assert done.stderr.count(note) <= 1
 
 
 @pytest.mark.parametrize(
@@ -64,14 +65,43 @@ def test_a_mistake_exits_2_and_leaves_nothing(run, tmp_path, command, message):
     assert not (tmp_path / "out").exists()
 
 
-def test_airway_counts_with_ensembl_identifiers_call_tnf_signalling(shared, tmp_path):
-    command = (
-        "analyze studies/airway/airway_rawcounts.csv --samples studies/airway/airway_metadata.csv "
-        "--contrast dex treated control --block celltype --id-map annotation/ensembl2symbol.tsv.gz "
-        "--sets gene_sets/hallmark.gmt --out"
-    )
-    done = run_cli(*command.split(), tmp_path / "out", cwd=shared / "data")
+@pytest.mark.parametrize(
+    ("files", "words", "recognised", "expected"),
+    [
+        (
+            ("studies/airway/airway_rawcounts.csv", "studies/airway/airway_metadata.csv"),
+            "dex treated control",
+            ("human", "Ensembl"),
+            {"TNFA_SIGNALING_VIA_NFKB", "ADIPOGENESIS"},
+        ),
+        (
+            (
+                "formats/counts/GSE60450_Lactation-GenewiseCounts.txt",
+                "formats/counts/GSE60450_targets.txt",
+            ),
+            "Status lactate virgin",
+            ("mouse", "Entrez"),
+            {"CHOLESTEROL_HOMEOSTASIS"},
+        ),
+    ],
+    ids=["airway", "lactation"],
+)
+def test_counts_and_a_sheet_are_enough(shared, tmp_path, files, words, recognised, expected):
+    counts, sheet = (shared / "data" / name for name in files)
+    command = ["analyze", counts, "--samples", sheet, "--contrast", *words.split(), "--out", "out"]
+    done = run_cli(*command, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
-    assert (
-        bayesgsa.load(tmp_path / "out").sets.loc["HALLMARK_TNFA_SIGNALING_VIA_NFKB", "fdr"] <= 0.1
-    )
+    result = bayesgsa.load(tmp_path / "out")
+    assert (result.sets["fdr"][[f"HALLMARK_{name}" for name in expected]] <= 0.1).all()
+    assert result.sets.index[0] in done.stdout
+    assert "Read the genes as {} {} identifiers".format(*recognised) in done.stderr
+    assert tuple(map(result.run["studies"][0].get, ("species", "identifiers"))) == recognised
+
+
+def test_quiet_leaves_only_the_cautions(run, tmp_path):
+    write(tmp_path, "m.csv", VALUES.rename({"G0199": "6-Sep"}).to_csv())
+    done = run(f"analyze {STUDY} --quiet")
+    assert (done.returncode, done.stdout) == (0, "")
+    assert "spreadsheet" in done.stderr
+    assert all(line.startswith("Caution: ") for line in done.stderr.splitlines())
+    assert len(bayesgsa.load(tmp_path / "out").run["notes"]) > 2

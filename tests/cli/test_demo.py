@@ -28,12 +28,22 @@ def test_the_demo_finds_what_it_planted(demo):
     assert (out / "report.html").is_file()
 
 
+def test_the_demo_opens_with_the_interferon_response(demo):
+    out, printed = demo
+    result = bayesgsa.load(out / "interferon")
+    first = result.sets.iloc[0]
+    assert "INTERFERON" in first.name and first["direction"] == "up" and first["fdr"] < 0.01
+    assert printed.index(first.name) < printed.index("simulated")
+    assert result.run["studies"][0]["inputs"]["expression"]["path"] == "counts.csv"
+
+
 def test_the_printed_commands_run_and_repeat_the_demo(demo):
     out, printed = demo
     lines = printed.replace("\\\n", "").splitlines()
     for command in (shlex.split(line) for line in lines if line.startswith("    bayesgsa ")):
         assert run_cli(*command[1:], cwd=out.parent).returncode == 0
-    assert (out.parent / "my-study" / "sets.tsv").is_file()
+    real = (out / "interferon" / "sets.tsv").read_text()
+    assert (out.parent / "my-study" / "sets.tsv").read_text() == real
     assert (out.parent / "my-studies" / "sets.tsv").read_text() == (out / "sets.tsv").read_text()
 
 
@@ -42,12 +52,13 @@ def test_the_demo_does_not_replace_itself_unasked(demo):
     assert again.returncode == 2 and "--overwrite" in again.stderr
 
 
-def test_the_demo_never_replaces_a_users_data(demo, tmp_path):
+@pytest.mark.parametrize("folder", ["inputs", "interferon"])
+def test_the_demo_never_replaces_a_users_data(demo, tmp_path, folder):
     shutil.copytree(demo[0], tmp_path, dirs_exist_ok=True)
-    (tmp_path / "inputs" / "counts.csv").write_text("mine")
-    with pytest.raises(bayesgsa.InputError, match=r"inputs/counts\.csv"):
+    (tmp_path / folder / "counts.csv").write_text("mine")
+    with pytest.raises(bayesgsa.InputError, match=rf"{folder}/counts\.csv"):
         run_demo(tmp_path, overwrite=True)
-    assert (tmp_path / "inputs" / "counts.csv").read_text() == "mine"
+    assert (tmp_path / folder / "counts.csv").read_text() == "mine"
 
 
 def test_simulate_writes_the_same_data_as_the_function(tmp_path):

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import bayesgsa
+from bayesgsa.core import notes
 from bayesgsa.core.notes import caution, collecting, note, pass_on, recorded
 from bayesgsa.core.parallel import map_threads, using_threads
 from tests.helpers import CONTRAST, two_groups
@@ -59,3 +60,14 @@ def test_every_kind_of_run_records_its_cautions_among_its_notes():
         assert "turned into dates" in said
         assert said in run["notes"]
         assert {type(text) for text in run["notes"]} == {str}
+
+
+def test_a_detail_is_recorded_and_not_shown(caplog):
+    with notes.collecting() as said:
+        notes.detail("small")
+        notes.note("plain")
+    with notes.collecting() as passed:
+        notes.pass_on(said, "a: ")
+    notes.say(passed)
+    assert caplog.messages == ["a: plain"]
+    assert notes.recorded(passed) == {"notes": ["a: small", "a: plain"], "cautions": []}

@@ -1,12 +1,9 @@
 """Sets in other identifiers meet a study without changing its fit."""
 
-import numpy as np
 import pandas as pd
 import pytest
 
 from bayesgsa import InputError, analyze, compare
-from bayesgsa.core.measurements import IdMap, Loaded
-from bayesgsa.genes import other_names
 from tests.small_inputs import assert_same, small, small_counts, study
 
 VALUES, SHEET, SETS = small(genes=200)
@@ -55,19 +52,6 @@ def test_studies_under_different_names_are_combined_gene_by_gene():
     expected = analyze([study(VALUES, SHEET), study(other, SHEET)], SETS)
     assert len(found.genes) == 200
     pd.testing.assert_series_equal(found.sets["fdr"], expected.sets["fdr"])
-
-
-@pytest.mark.parametrize("method", ["calibrated", "gsea"])
-def test_a_species_given_only_to_analyze_relabels_the_fit(method, monkeypatch):
-    table = pd.DataFrame({"id": ENSEMBL.values(), "symbol": ENSEMBL.keys()})
-    fetched = Loaded(IdMap("a map", table), {"file": "map", "release": "1"})
-    monkeypatch.setattr(other_names, "fetch_id_map", lambda species: fetched)
-    made = study(VALUES.rename(ENSEMBL), SHEET)
-    found = analyze(made, SETS, species="human", method=method)
-    expected = analyze(study(VALUES, SHEET), SETS, method=method)
-    pd.testing.assert_frame_equal(found.sets, expected.sets)
-    assert "200 of the 200 fitted genes were relabelled" in found.run["cautions"][0]
-    assert np.array_equal(made.fit.genes, list(ENSEMBL.values()))
 
 
 def test_positive_genes_may_be_accessions_too():

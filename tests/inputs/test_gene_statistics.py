@@ -118,7 +118,7 @@ def test_bad_tables(table, keywords, message):
 def test_public_tables(shared):
     folder = shared / "data/effects"
     table = pd.read_csv(folder / "airway_deseq2_results.csv", index_col=0)
-    z = z_of(Study.from_effects(folder / "airway_deseq2_results.csv"))
+    z = z_of(Study.from_effects(folder / "airway_deseq2_results.csv", id_map="none"))
     np.testing.assert_allclose(z, table["stat"][z.index], rtol=1e-6, atol=1e-9)
     place = shared / "data/studies/renal_cancer"
     full = Study(

@@ -1,5 +1,4 @@
 import base64
-import gzip
 import threading
 import traceback
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -11,26 +10,18 @@ from bayesgsa import InputError, analyze
 from bayesgsa.inputs.collection import load_collection
 from bayesgsa.inputs.loading import load_id_map
 from bayesgsa.inputs.translation import translate
-from bayesgsa.io.downloads import fetch_id_map
-from tests.helpers import run_cli
-from tests.small_inputs import assert_same, members, small_counts, study, write
+from tests.small_inputs import members, small_counts, study, write
 
 COUNTS, SHEET, SETS = small_counts()
 GMT = "".join("\t".join([name, "", *genes]) + "\n" for name, genes in SETS.items()).encode()
-ENSEMBL = [f"ENSMUSG{at:011d}" for at in range(len(COUNTS))]
-GENE_INFO = "#tax_id\tGeneID\tSymbol\tdbXrefs\tModification_date\n" + "".join(
-    f"10090\t{1000 + at}\t{symbol}\tMGI:MGI:{at}|Ensembl:{ENSEMBL[at]}\t202401{10 + at % 9}\n"
-    for at, symbol in enumerate(COUNTS.index)
-)
 PAGES = {
-    "/2024.1.Mm/mh.all.v2024.1.Mm.symbols.gmt": GMT,
+    "/2024.1.Mm/m5.go.v2024.1.Mm.symbols.gmt": GMT,
     "/2023.1.Hs/h.all.v2023.1.Hs.symbols.gmt": GMT,
     "/geneSetLibrary?mode=text&libraryName=KEGG_2021_Human": GMT,
     "/geneSetLibrary?mode=text&libraryName=Portal": b"<html>Sign in</html>",
     "/geneSetLibrary?mode=text&libraryName=Tabbed": b"<html>\t<p>\tSign in\n\t</html>\n",
     "/geneSetLibrary?mode=text&libraryName=Cut": GMT[:-9],
     "/geneSetLibrary?mode=text&libraryName=Short": GMT,
-    "/Homo_sapiens.gene_info.gz": gzip.compress(GENE_INFO.encode())[:-40],
     "/7.5.1/c2.cp.kegg.v7.5.1.symbols.gmt": GMT,
     "/7.1/c5.bp.v7.1.symbols.gmt": GMT,
     "/2023.1.Hs/c2.cp.kegg.v2023.1.Hs.symbols.gmt": GMT,
@@ -38,7 +29,6 @@ PAGES = {
     "/2024.1.Hs/c4.3ca.v2024.1.Hs.symbols.gmt": GMT,
     "/2024.1.Hs/msigdb.v2024.1.Hs.symbols.gmt": GMT,
     "/2024.1.Mm/m3.gtrd.v2024.1.Mm.symbols.gmt": GMT,
-    "/Mus_musculus.gene_info.gz": gzip.compress(GENE_INFO.encode()),
 }
 
 
@@ -61,7 +51,7 @@ def server(tmp_path, monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Pages) as running:
         running.requests = []
         threading.Thread(target=running.serve_forever, args=[0.01], daemon=True).start()
-        for source in ("MSIGDB", "ENRICHR", "NCBI"):
+        for source in ("MSIGDB", "ENRICHR"):
             monkeypatch.setenv(f"BAYESGSA_{source}_URL", f"http://127.0.0.1:{running.server_port}")
         monkeypatch.setenv("BAYESGSA_CACHE", str(tmp_path / "cache"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -72,9 +62,9 @@ def server(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "species", "release"),
     [
-        ("hallmark", "mouse", "2024.1.Mm"),
+        ("go", "mouse", "2024.1.Mm"),
         ("Hallmark@2023.1", "human", "2023.1.Hs"),
-        ("mh.all", None, "2024.1.Mm"),
+        ("m5.go", None, "2024.1.Mm"),
         ("kegg@7.5.1", None, "7.5.1"),
         ("go_bp@v7.1", "human", "7.1"),
         ("kegg@2023.1", "human", "2023.1.Hs"),
@@ -95,46 +85,29 @@ def test_a_named_collection_is_fetched_once(server, name, species, release):
     assert len(server.requests) == 1
 
 
-@pytest.mark.parametrize("ids", [[f"{gene}.3" for gene in ENSEMBL], range(1000, 1060)])
-def test_species_translates_ensembl_and_entrez(ids):
-    made = study(COUNTS.set_axis(ids), SHEET, species="mouse")
-    assert_same(made, study(COUNTS, SHEET))
-    assert made.record["inputs"]["id_map"]["release"] == "20240118"
-
-
-def test_species_given_only_to_analyze_also_translates():
-    result = analyze(study(COUNTS.set_axis(ENSEMBL), SHEET), "hallmark", species="mouse")
-    assert result.sets.equals(analyze(study(COUNTS, SHEET), SETS).sets)
-
-
-def test_symbols_need_no_map(server):
-    study(COUNTS, SHEET, species="mouse")
+@pytest.mark.parametrize(
+    ("name", "species", "sets"),
+    [("hallmark", "human", 50), ("mh.all", None, 50), ("Reactome@2024.1", "mouse", 1289)],
+)
+def test_a_shipped_collection_needs_no_network(server, name, species, sets):
+    assert len(load_collection(name, species).sets.names) == sets
     assert server.requests == []
-
-
-def test_a_mouse_count_matrix_needs_only_a_sample_sheet(tmp_path):
-    COUNTS.set_axis(ENSEMBL).to_csv(tmp_path / "counts.csv")
-    SHEET.to_csv(tmp_path / "samples.csv")
-    command = "analyze counts.csv --samples samples.csv --contrast group case control"
-    done = run_cli(*f"{command} --sets hallmark --species mouse --out out".split(), cwd=tmp_path)
-    assert done.returncode == 0, done.stderr
-    assert "2024.1.Mm" in (tmp_path / "out/run.json").read_text()
 
 
 def test_offline_the_error_says_where_to_get_the_file(server, tmp_path):
     server.shutdown()
     server.server_close()
-    stored = "mh.all.v2024.1.Mm.symbols.gmt"
+    stored = "m5.go.v2024.1.Mm.symbols.gmt"
     with pytest.raises(InputError, match=f"Could not download http.*{stored}.*save it as"):
-        load_collection("hallmark", "mouse")
+        load_collection("go", "mouse")
     (tmp_path / "cache" / stored).write_bytes(GMT)
-    assert len(load_collection("hallmark", "mouse").sets.names) == len(SETS)
+    assert len(load_collection("go", "mouse").sets.names) == len(SETS)
 
 
-@pytest.mark.parametrize("name", ["Portal", "Tabbed", "Cut", "Short", None])
+@pytest.mark.parametrize("name", ["Portal", "Tabbed", "Cut", "Short"])
 def test_a_page_or_a_cut_download_is_neither_used_nor_kept(tmp_path, name):
     with pytest.raises(InputError, match="Could not download"):
-        load_collection(f"enrichr:{name}") if name else fetch_id_map("human")
+        load_collection(f"enrichr:{name}")
     assert not list((tmp_path / "cache").iterdir())
 
 
@@ -146,13 +119,11 @@ def test_a_cut_file_in_the_cache_is_fetched_again(tmp_path):
 
 def test_a_mirrors_password_is_sent_and_never_shown(server, monkeypatch, tmp_path, caplog):
     address = f"http://ann:s3cr%40t@127.0.0.1:{server.server_port}"
-    for source in ("MSIGDB", "NCBI"):
-        monkeypatch.setenv(f"BAYESGSA_{source}_URL", address)
-    made = study(COUNTS.set_axis(ENSEMBL), SHEET, species="mouse")
-    analyze(made, "hallmark").save(tmp_path / "out")
+    monkeypatch.setenv("BAYESGSA_MSIGDB_URL", address)
+    analyze(study(COUNTS, SHEET, species="mouse"), "go").save(tmp_path / "out")
     assert base64.b64decode(server.credentials.split()[1]) == b"ann:s3cr@t"
     with pytest.raises(InputError, match=r"http://127\.0\.0\.1.*404") as failure:
-        load_collection("reactome", "mouse")
+        load_collection("go_bp", "mouse")
     assert "s3cr" not in caplog.text + "".join(traceback.format_exception(failure.value))
     assert not any(b"s3cr" in path.read_bytes() for path in (tmp_path / "out").glob("*.*"))
 

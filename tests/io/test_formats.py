@@ -236,7 +236,7 @@ def test_other_public_files(shared):
         folder / "counts/GSE60450_targets.txt",
         ("CellType", "basal", "luminal"),
     )
-    assert z_of(lactation)["110308"] > 3  # Krt5 marks basal cells.
+    assert z_of(lactation)["Krt5"] > 3  # It marks basal cells.
 
 
 def test_a_gct_without_a_sheet_asks_for_one(tmp_path):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from bayesgsa.core.remembering import remembered
+from bayesgsa.resources.gene_classes import gene_classes
 from bayesgsa.resources.gene_names import current_symbols, human_symbols
 from benchmarks import data
 
@@ -46,6 +47,10 @@ def test_orthologs_give_msigdbs_mouse_hallmarks(shared):
     for name, genes in human.items():
         found = set(current_symbols(np.array(genes, dtype=object), "mouse"))
         assert len(found.intersection(mouse[name])) >= 0.95 * len(mouse[name])
+
+
+def test_classes_follow_the_gene_and_not_its_name():
+    assert list(gene_classes(names("TP53 Trp53 ATP5A1 OR1A1 MALAT1 x"))) == [2, 2, 2, 1, 0, 0]
 
 
 def test_a_list_is_worked_on_once_and_no_caller_can_spoil_the_result():

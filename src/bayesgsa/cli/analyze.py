@@ -5,11 +5,13 @@ from typing import Annotated, Any
 
 import typer
 
+from bayesgsa.cli.console import quietly
 from bayesgsa.cli.flags import (
     MethodName,
     Out,
     Overwrite,
-    Sets,
+    Quiet,
+    SetsOrDefault,
     Signed,
     Species,
     with_method_options,
@@ -22,33 +24,38 @@ from bayesgsa.methods.registry import DEFAULT_METHOD
 @with_study_flags
 def analyze(
     study: dict[str, Any],
-    sets: Sets,
     out: Out,
+    sets: SetsOrDefault = None,
     method: MethodName = DEFAULT_METHOD,
     species: Species = None,
     signed: Signed = False,
     overwrite: Overwrite = False,
+    quiet: Quiet = False,
     **options: Any,
 ) -> None:
     """Analyse one study."""
-    from bayesgsa.cli.saved_runs import save_cell_types, save_study
+    from bayesgsa.cli.saved_runs import Request, save_cell_types, save_study
 
     save = save_cell_types if "cell_type" in study else save_study
-    save(study | {"species": species}, sets, method, out, overwrite, signed, **options)
+    with quietly(quiet):
+        save(study, Request(sets or None, method, species, signed, options, out, overwrite, quiet))
 
 
 @with_method_options
 def meta(
     studies: Annotated[Path, typer.Argument(help="A table with one row a study.")],
-    sets: Sets,
     out: Out,
+    sets: SetsOrDefault = None,
     method: MethodName = DEFAULT_METHOD,
     species: Species = None,
     signed: Signed = False,
     overwrite: Overwrite = False,
+    quiet: Quiet = False,
     **options: Any,
 ) -> None:
     """Analyse several studies together."""
-    from bayesgsa.cli.saved_runs import save_meta
+    from bayesgsa.cli.saved_runs import Request, save_meta
 
-    save_meta(studies, sets, method, out, overwrite, signed, species=species, **options)
+    request = Request(sets or None, method, species, signed, options, out, overwrite, quiet)
+    with quietly(quiet):
+        save_meta(studies, request)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from bayesgsa.cli.flags import Out, Overwrite, Sets, Signed, Species, with_method_options
+from bayesgsa.cli.flags import Out, Overwrite, SetsOrDefault, Signed, Species, with_method_options
 from bayesgsa.cli.study_flags import FLAGS, with_study_flags
 from bayesgsa.core.errors import InputError
 
@@ -15,8 +15,8 @@ from bayesgsa.core.errors import InputError
 @partial(with_study_flags, flags={name: FLAGS[name] for name in FLAGS if name != "cell_type"})
 def compare(
     study: dict[str, Any],
-    sets: Sets,
     out: Out,
+    sets: SetsOrDefault = None,
     studies: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A studies table, in place of one study.")
     ] = None,
@@ -54,7 +54,7 @@ def compare(
     comparison.check_folder(out, overwrite)
     found = comparison.compare(
         read_studies(studies, species) if studies else make_study(**study, species=species),
-        sets,
+        sets or None,
         methods=methods,
         fdr=fdr,
         positive_genes=positive_genes,

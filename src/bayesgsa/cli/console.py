@@ -1,5 +1,6 @@
-"""Progress on standard error, for work that takes long enough to need it."""
+"""Progress on standard error, for work that takes long enough to need it; or silence."""
 
+import logging
 import sys
 import time
 from collections.abc import Iterator
@@ -59,4 +60,17 @@ def showing_progress() -> Iterator[None]:
         yield
     finally:
         display.close()
+        listener.reset(token)
+
+
+@contextmanager
+def quietly(wanted: bool) -> Iterator[None]:
+    """Hold back the notes and the progress."""
+    logger = logging.getLogger("bayesgsa")
+    level, token = logger.level, listener.set(None if wanted else listener.get())
+    logger.setLevel(logging.ERROR if wanted else level)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
         listener.reset(token)

@@ -3,36 +3,46 @@
 from pathlib import Path
 from shlex import quote
 
+from bayesgsa.cli.console import quietly
 from bayesgsa.cli.flags import Out, Overwrite
 from bayesgsa.core.method_record import USUAL_FDR
 
 
 def demo(out: Out = Path("bayesgsa-demo"), overwrite: Overwrite = False) -> None:
-    """Simulate three studies, write them as input files to copy, and analyse them."""
+    """Analyse a real experiment and three simulated ones, and leave their files to copy."""
+    from bayesgsa.cli.answer import print_answers
     from bayesgsa.cli.demo_files import run_demo
+    from bayesgsa.inputs.examples import CREDIT, INTERFERON
 
-    result, truth = run_demo(out, overwrite)
-    called = result.sets[result.sets["fdr"] <= USUAL_FDR]
-    planted = truth["active"][called.index]
-    table = called[["size", "direction", "effect", "fdr"]].assign(
+    with quietly(True):
+        simulated, truth, real = run_demo(out, overwrite)
+    called = simulated.sets.index[simulated.sets["fdr"] <= USUAL_FDR]
+    planted = truth["active"]
+    table = simulated.sets.loc[called, ["size", "direction", "fdr"]].assign(
         planted=planted.map({True: "yes", False: "no"})
     )
 
     def given(name: str) -> str:
-        return quote(str(out / "inputs" / name))
+        return quote(str(out / name))
 
+    print(f"""\
+A real experiment: human kidney tubule cells, given interferon alpha
+({CREDIT}).
+For your own data, put your files in place of these:
+
+    bayesgsa analyze {given("interferon/counts.csv")} \\
+      --samples {given("interferon/samples.csv")} \\
+      --contrast {" ".join(INTERFERON)} --out my-study""")
+    print_answers({"": (real.findings, out / "interferon")})
     print(f"""
-Three simulated studies of a fictional treatment, and {len(result.sets)} fictional gene sets.
-Together they call {len(called)} sets at fdr <= {USUAL_FDR}, with {planted.sum()} of the \
-{truth["active"].sum()} that were planted:
+A meta-analysis: three simulated studies, and {len(simulated.sets)} fictional gene sets.
+
+    bayesgsa meta {given("inputs/studies.tsv")} \\
+      --sets {given("inputs/sets.gmt")} --out my-studies
+
+It calls {len(called)} sets at FDR {USUAL_FDR}, with {planted[called].sum()} of the \
+{planted.sum()} that were planted:
 
 {table.rename_axis(None).to_string(float_format="{:.2g}".format)}
 
-Open the report: {out / "report.html"}
-
-To analyse your own data, put your files in place of these.
-  One study:
-    bayesgsa analyze {given("counts.csv")} --samples {given("counts_samples.csv")} \\
-      --contrast group treated control --block donor --sets {given("sets.gmt")} --out my-study
-  Several, as above:
-    bayesgsa meta {given("studies.tsv")} --sets {given("sets.gmt")} --out my-studies""")
+Report: {out / "report.html"}""")

@@ -1,11 +1,14 @@
-"""The demo: simulated studies, written as ordinary files and analysed from those files."""
+"""The demo: a real study and simulated ones, written as files and analysed from those."""
 
+from contextlib import chdir
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
 from bayesgsa import simulate
 from bayesgsa.analysis import analyze
+from bayesgsa.inputs.examples import INTERFERON, write_interferon
 from bayesgsa.io.folder import check_destination, writing_folder
 from bayesgsa.result import Result
 from bayesgsa.results.labelling import fit_columns
@@ -28,8 +31,15 @@ _CONTRASTS = (
 )
 
 
-def run_demo(out: Path, overwrite: bool) -> tuple[Result, pd.DataFrame]:
-    """Save the inputs in `out/inputs` and their meta-analysis in `out`. Returns the truth too."""
+class Demo(NamedTuple):
+    simulated: Result
+    truth: pd.DataFrame
+    real: Result
+
+
+def run_demo(out: Path, overwrite: bool) -> Demo:
+    """Save the simulated inputs in `out/inputs`, their meta-analysis in `out`, and the real study
+    with its result in `out/interferon`."""
     check_destination(out, overwrite)
     simulation = simulate.realistic()
     with writing_folder(out, overwrite) as staging:
@@ -39,7 +49,16 @@ def run_demo(out: Path, overwrite: bool) -> tuple[Result, pd.DataFrame]:
         write_delimited(_contrasts_table(), inputs / "contrasts.tsv")
         result = analyze(read_studies(inputs / "studies.tsv"), inputs / "sets.gmt")
         result.write_files(staging)
-    return result, simulation.truth
+        real = _real_study(staging / "interferon")
+    return Demo(result, simulation.truth, real)
+
+
+def _real_study(folder: Path) -> Result:
+    write_interferon(folder)
+    with chdir(folder):  # The record then names the inputs as they stand beside it.
+        result = analyze(Study("counts.csv", "samples.csv", INTERFERON))
+        result.write_files(Path())
+    return result
 
 
 def _limma_table(study: simulate.SimulatedStudy) -> pd.DataFrame:

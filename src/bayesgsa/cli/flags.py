@@ -12,13 +12,12 @@ from bayesgsa.core.method_record import Option
 from bayesgsa.inputs.keywords import KEYWORDS
 from bayesgsa.methods.registry import COMMON_OPTIONS, METHODS
 
-Sets = Annotated[
-    list[str],
-    typer.Option(
-        metavar="FILE",
-        help="Gene sets: a file, or a name such as 'hallmark' with --species. Repeat for several.",
-    ),
+_SETS = "Gene sets: a file, or a name such as 'hallmark' or 'reactome'. Repeat for several."
+Sets = Annotated[list[str], typer.Option(metavar="FILE", help=_SETS)]
+SetsOrDefault = Annotated[
+    list[str] | None, typer.Option(metavar="FILE", help=f"{_SETS}  [default: hallmark]")
 ]
+Quiet = Annotated[bool, typer.Option("--quiet", help="Print only cautions and errors.")]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an earlier result.")]
 MethodName = Annotated[str, typer.Option(metavar="NAME", help=f"One of {', '.join(METHODS)}.")]

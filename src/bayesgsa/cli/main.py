@@ -1,6 +1,7 @@
 """The `bayesgsa` command."""
 
 import gc
+import io
 import logging
 import sys
 
@@ -48,6 +49,8 @@ def _root(
 def main() -> None:
     """Run a command, and end a failure with one sentence and no traceback."""
     logging.basicConfig(format="%(message)s")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Any name can be printed, in any locale.
+        sys.stdout.reconfigure(errors="backslashreplace")
     # The libraries' objects live to the end, and looking for cycles among them slows start-up.
     gc.set_threshold(200_000)
     keep_freed_memory()

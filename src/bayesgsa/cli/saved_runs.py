@@ -1,88 +1,102 @@
 """The work of the commands `analyze` and `meta`: from files to a folder of results."""
 
 import re
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from bayesgsa.analysis import analyze, prepare_for, run_method
+from bayesgsa.analysis import collection_for, prepare_for, run_method
+from bayesgsa.cli.answer import print_answers
 from bayesgsa.core.errors import InputError
-from bayesgsa.core.notes import say
+from bayesgsa.core.notes import Caution, say
 from bayesgsa.core.parallel import using_threads
 from bayesgsa.core.progress import track
-from bayesgsa.inputs.collection import load_collection
+from bayesgsa.inputs.collection import SetsSource
 from bayesgsa.io.folder import check_destination, writing_folder
 from bayesgsa.methods.registry import find_method, resolve_options
-from bayesgsa.study import make_study
+from bayesgsa.result import Result
+from bayesgsa.study import Study, make_study
 from bayesgsa.study_table import read_studies
 
 
-def save_study(
-    study: dict[str, Any],
-    sets: Any,
-    method: str,
-    out: Path,
-    overwrite: bool,
-    signed: bool,
-    **options: Any,
-) -> None:
+@dataclass(frozen=True)
+class Request:
+    """What the flags ask for, apart from the studies."""
+
+    sets: SetsSource | None
+    method: str
+    species: str | None
+    signed: bool
+    options: dict[str, Any]
+    out: Path
+    overwrite: bool
+    quiet: bool
+
+
+def save_study(study: dict[str, Any], request: Request) -> None:
     """`study` holds the keywords of `make_study`."""
-    with using_threads(_check_first(method, options, out, overwrite)["threads"]):
-        made = make_study(**study)
-    analyze(made, sets, method=method, signed=signed, **options).save(out, overwrite)
+    with using_threads(_check_first(request)["threads"]):
+        made = make_study(**study, species=request.species)
+    _save(made, request)
 
 
-def save_meta(
-    table: Path, sets: Any, method: str, out: Path, overwrite: bool, signed: bool, **options: Any
-) -> None:
-    species = options.pop("species")
-    with using_threads(_check_first(method, options, out, overwrite)["threads"]):
-        studies = read_studies(table, species)
-    analyze(studies, sets, method=method, signed=signed, species=species, **options).save(
-        out, overwrite
-    )
+def save_meta(table: Path, request: Request) -> None:
+    with using_threads(_check_first(request)["threads"]):
+        studies = read_studies(table, request.species)
+    _save(studies, request)
 
 
-def save_cell_types(
-    study: dict[str, Any],
-    sets: Any,
-    method: str,
-    out: Path,
-    overwrite: bool,
-    signed: bool,
-    **options: Any,
-) -> None:
+def save_cell_types(study: dict[str, Any], request: Request) -> None:
     """One subfolder for each cell type that can be analysed."""
-    settings = _check_first(method, options, out, overwrite)
-    collection = load_collection(sets, study["species"], signed)
-    with using_threads(settings["threads"]):
-        studies: Any = make_study(**study)
+    with using_threads(_check_first(request)["threads"]):
+        studies: Any = make_study(**study, species=request.species)
+    sets = collection_for(list(studies.values()), request.sets, request.species, request.signed)
     folders = _folder_names(studies)
     said: set[str] = set()
-    failures = []
-    with writing_folder(out, overwrite) as staging:
+    failures, results = [], {}
+    with writing_folder(request.out, request.overwrite) as staging:
         for kind, one in track(studies.items(), "Analysing cell types", len(studies)):
+            say([f"Cell type {kind!r}, in {request.out / folders[kind]}:"])
             try:
-                job = prepare_for(method, options, one, collection, None)
-                result = run_method(job, method, options)
+                result = _analyze(one, sets, request, said)
             except InputError as error:
                 failures.append(error)
-                say([f"Left out the cell type {kind!r}: {error}"])
+                print(f"Left out the cell type {kind!r}: {error}", file=sys.stderr)
                 continue
-            say([f"Cell type {kind!r}, in {out / folders[kind]}:"])
-            say(text for text in result.run["notes"] if text not in said)
-            said.update(result.run["notes"])
             result.write_files(staging / folders[kind])
+            results[f"Cell type {kind!r}. "] = result.findings, request.out / folders[kind]
         if len(failures) == len(studies):
             raise failures[0]
+    print_answers(results, request.quiet)
 
 
-def _check_first(
-    method: str, options: dict[str, Any], out: Path, overwrite: bool
-) -> dict[str, Any]:
+def _save(studies: Study | Sequence[Study], request: Request) -> None:
+    result = _analyze(studies, request.sets, request, set())
+    result.save(request.out, request.overwrite)
+    print_answers({"": (result.findings, request.out)}, request.quiet)
+
+
+def _analyze(
+    studies: Study | Sequence[Study], sets: SetsSource | None, request: Request, said: set[str]
+) -> Result:
+    """Routine notes are said at once, unless among `said`. Cautions wait for the answer."""
+
+    def say_routine(notes: Sequence[str]) -> None:
+        say(text for text in notes if not isinstance(text, Caution) and text not in said)
+        said.update(notes)
+
+    method, options = request.method, request.options
+    job = prepare_for(method, options, studies, sets, request.species, request.signed)
+    say_routine(job.notes)
+    return run_method(job, method, options, say_routine)
+
+
+def _check_first(request: Request) -> dict[str, Any]:
     """A mistake in the options or the folder shows before any file is read."""
-    check_destination(out, overwrite)
-    return resolve_options(find_method(method), options)
+    check_destination(request.out, request.overwrite)
+    return resolve_options(find_method(request.method), request.options)
 
 
 def _folder_names(kinds: Iterable[str]) -> dict[str, str]:

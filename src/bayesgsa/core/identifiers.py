@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from bayesgsa.core.arrays import Ints, Names
+from bayesgsa.core.remembering import remembered
 
 _STABLE = r"ENS[A-Z]*\d{6,}|[NX][MRP]_\d+"
 _ACCESSION = re.compile(
@@ -36,6 +37,7 @@ _KINDS = {
 _PROBED = 300
 
 
+@remembered
 def name_order(names: Names) -> Ints:
     """The order that makes results independent of the input's order and letter case."""
     keys = list(map(str.casefold, names.tolist()))
@@ -44,16 +46,35 @@ def name_order(names: Names) -> Ints:
     return np.array(sorted(range(len(keys)), key=keys.__getitem__), dtype=np.intp)
 
 
+def positions_in(names: Names, known: Names) -> Ints:
+    """Each name's position in `known`, which has no repeats, or -1."""
+    return pd.Index(known, dtype=object).get_indexer(pd.Index(names, dtype=object))
+
+
+@remembered
 def match(names: Names, known: Names) -> Ints:
-    """Each name's position in `known`, or -1. An exact match wins over one in another case."""
-    positions = pd.Index(known, dtype=object).get_indexer(pd.Index(names, dtype=object))
-    unmatched = np.flatnonzero(positions < 0)
-    if len(unmatched):
-        # Among several spellings, the first in name order (the capitals) takes the match.
-        backwards = map(str.casefold, known[::-1].tolist())
-        folded = dict(zip(backwards, range(len(known) - 1, -1, -1), strict=True))
-        positions[unmatched] = [folded.get(name.casefold(), -1) for name in names[unmatched]]
+    """As `positions_in`. Failing an exact match, one in another case, capitals first."""
+    index = pd.Index(known, dtype=object)
+    positions = index.get_indexer(pd.Index(names, dtype=object))
+    if len(rest := np.flatnonzero(positions < 0)):
+        capitals = list(map(str.upper, names[rest].tolist()))
+        others = np.flatnonzero(~np.fromiter(map(str.isupper, known.tolist()), bool))[::-1]
+        folded = dict(zip(map(str.upper, known[others].tolist()), others.tolist(), strict=True))
+        found = index.get_indexer(pd.Index(capitals, dtype=object))
+        positions[rest] = np.where(found < 0, [folded.get(name, -1) for name in capitals], found)
     return positions
+
+
+def _holding(names: Names, characters: bytes) -> Ints:
+    """The names with any of these characters, found in one pass over their bytes."""
+    listed = names.tolist()
+    text = "".join(listed).encode("ascii", "replace")
+    marks = text.translate(bytes(code in characters for code in range(256)))
+    places = np.flatnonzero(np.frombuffer(marks, bool))
+    if not len(places):
+        return places
+    ends = np.cumsum(np.fromiter(map(len, listed), np.intp, len(listed)))
+    return np.unique(np.searchsorted(ends, places, side="right"))
 
 
 def unwrap(names: Names, part: str = "symbol") -> Names:
@@ -61,8 +82,14 @@ def unwrap(names: Names, part: str = "symbol") -> Names:
 
     A name such as 'ENSG00000141510.17|TP53' gives the `part` asked for, or else what it has.
     """
-    listed = names.tolist()
-    found = {name: _parts(name) for name in set(filter(_MAY_BE_WRAPPED.search, listed))}
+    unwrapped = _unwrapped(names, part)
+    return names if unwrapped is None else unwrapped
+
+
+@remembered
+def _unwrapped(names: Names, part: str) -> Names | None:
+    suspects = names[_holding(names, b".|;:(_ ")].tolist()
+    found = {name: _parts(name) for name in set(filter(_MAY_BE_WRAPPED.search, suspects))}
     # 'chr1|100' and 'ENSG00000141510:E001' only look like pairs: their 'symbols' repeat, as only
     # those of transcripts do.
     pairs = {n: p[2] for n, p in found.items() if p[0] != p[2] and not _OF_TRANSCRIPT.match(n)}
@@ -70,7 +97,8 @@ def unwrap(names: Names, part: str = "symbol") -> Names:
         found = {name: parts for name, parts in found.items() if name not in pairs}
     at = PARTS.index(part)
     changes = {name: parts[at] for name, parts in found.items() if parts[at] != name}
-    return np.fromiter(map(changes.get, listed, listed), object, len(listed)) if changes else names
+    listed = names.tolist()
+    return np.fromiter(map(changes.get, listed, listed), object, len(listed)) if changes else None
 
 
 def _parts(name: str) -> tuple[str, str, str]:
@@ -93,21 +121,25 @@ def _accession(text: str) -> str | None:
     return found[found.lastindex or 0] if found else None
 
 
-def spreadsheet_dates(names: Names) -> list[str]:
+@remembered
+def spreadsheet_dates(names: Names) -> tuple[str, ...]:
     """Symbols such as SEPT6 and MARCH1, after a spreadsheet took them for dates."""
-    suspects = [name for name in names.tolist() if "-" in name or "/" in name or " " in name]
-    return sorted(set(filter(_DATE.fullmatch, suspects)))
+    return tuple(sorted(set(filter(_DATE.fullmatch, names[_holding(names, b"-/ ")].tolist()))))
 
 
+@remembered
 def identifier_kind(names: Names) -> str | None:
     """The kind of accession that most of the names are, or None for symbols and the like."""
 
     def share(kind: re.Pattern[str], some: Names) -> float:
         return len(list(filter(kind.fullmatch, some.tolist()))) / max(len(some), 1)
 
-    # A glance at a few names spares most studies a look at all of them.
-    likely = (name for name, kind in _KINDS.items() if share(kind, _spread(names)) > 0.25)
-    return next((name for name in likely if share(_KINDS[name], names) > 0.5), None)
+    def is_most(kind: re.Pattern[str]) -> bool:
+        # A glance at a few names spares most studies a look at all of them.
+        glance = share(kind, _spread(names))
+        return glance == 1 or (glance > 0.25 and share(kind, names) > 0.5)
+
+    return next((name for name, kind in _KINDS.items() if is_most(kind)), None)
 
 
 def are_serial_numbers(names: list[str]) -> bool:
@@ -116,15 +148,6 @@ def are_serial_numbers(names: list[str]) -> bool:
         return False
     numbers = list(map(int, names))
     return max(numbers) - min(numbers) < 5 * len(set(numbers))
-
-
-def letter_case(names: Names) -> str | None:
-    """Human symbols are 'upper' (TP53), and those of the mouse 'title' (Trp53)."""
-    some = _spread(names)
-    if 2 * sum(name.isupper() for name in some) > len(some):
-        return "upper"
-    title = sum(name[:1].isupper() and name[1:].islower() for name in some)
-    return "title" if 2 * title > len(some) else None
 
 
 def _spread(names: Names) -> Names:

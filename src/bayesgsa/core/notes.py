@@ -1,16 +1,19 @@
 """What a run decided, and what the user must see. Any code may say so, and a caller collects."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
 
 _collected: ContextVar[list[str] | None] = ContextVar("notes", default=None)
 
 
 class Caution(str):
     """A note that may change how far the result can be trusted."""
+
+
+class Detail(str):
+    """A note for the record, which is not worth a line on the screen."""
 
 
 def note(text: str) -> None:
@@ -27,6 +30,11 @@ def caution(text: str) -> None:
     note(Caution(text))
 
 
+def detail(text: str) -> None:
+    """Record a step that is the same for nearly everyone, and that nobody need check."""
+    note(Detail(text))
+
+
 @contextmanager
 def collecting() -> Iterator[list[str]]:
     """The notes made within, in order. An outer collector gets only those that are passed on."""
@@ -39,7 +47,7 @@ def collecting() -> Iterator[list[str]]:
 
 
 def pass_on(notes: Iterable[str], prefix: str = "") -> None:
-    """Make collected notes again. A caution stays one."""
+    """Make collected notes again. Each keeps its kind."""
     for text in notes:
         note(type(text)(prefix + text))
 
@@ -53,9 +61,5 @@ def recorded(notes: Sequence[str]) -> dict[str, list[str]]:
 def say(messages: Iterable[str]) -> None:
     """Tell the user now, and keep no record. Warnings show without any logging set-up."""
     for message in messages:
-        logging.getLogger("bayesgsa").warning("%s", message)
-
-
-def from_record(run: Mapping[str, Any]) -> list[str]:
-    """The inverse of `recorded`."""
-    return [Caution(text) if text in run["cautions"] else text for text in run["notes"]]
+        level = logging.INFO if isinstance(message, Detail) else logging.WARNING
+        logging.getLogger("bayesgsa").log(level, "%s", message)

@@ -9,9 +9,11 @@ from scipy import sparse
 from bayesgsa.core.arrays import Flags, Floats, Ints, Names
 from bayesgsa.core.errors import InputError, counted, examples
 from bayesgsa.core.gene_sets import GeneSets
-from bayesgsa.core.identifiers import identifier_kind, letter_case, match, name_order
-from bayesgsa.core.notes import caution, note
+from bayesgsa.core.identifiers import are_serial_numbers, identifier_kind, match, name_order
+from bayesgsa.core.notes import note
 from bayesgsa.genes.fit import Fit
+from bayesgsa.inputs.matching import distinct_symbols, member_places, study_places
+from bayesgsa.inputs.species import common_species
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Aligned:
     membership: sparse.csr_array
     """Sets by genes, for the sets within the size limits. It holds weights, as `GeneSets` does."""
     collections: Names
+    species: str | None = None
+    """Of `genes`, if it is known. Studies of both species are joined as human."""
 
     @property
     def sizes(self) -> Ints:
@@ -39,12 +43,21 @@ class Aligned:
         return spread
 
 
-def align(fits: Sequence[Fit], sets: GeneSets, min_size: int, max_size: int) -> Aligned:
-    """Match gene names, and keep the sets that have between `min_size` and `max_size` of them."""
+def align(
+    fits: Sequence[Fit],
+    sets: GeneSets,
+    min_size: int,
+    max_size: int,
+    species: Sequence[str | None] = (),
+) -> Aligned:
+    """Match gene names, and keep the sets that have between `min_size` and `max_size` of them.
+
+    `species` has that of each study, where it is known.
+    """
     if min_size > max_size:
         raise InputError(f"min_size is {min_size}, above max_size, {max_size}. Change one.")
-    genes, positions = _all_genes(fits)
-    columns = match(sets.genes, genes)
+    genes, positions = _all_genes(fits, list(species))
+    columns = member_places(sets.genes, genes, common := common_species(species))
     in_a_set = np.zeros(len(genes), bool)
     in_a_set[columns[columns >= 0]] = True
     for fit, position in zip(fits, positions, strict=True):
@@ -59,12 +72,20 @@ def align(fits: Sequence[Fit], sets: GeneSets, min_size: int, max_size: int) -> 
             f"{sizes.min()} to {sizes.max()}. Change --min-size or --max-size."
         )
     kept = kept[name_order(sets.names[kept])]
+    tested = counted(len(sizes), "set")
+    if len(kept) < len(sizes):
+        tested = f"the {len(kept):,} of {tested} that have {min_size} to {max_size} measured genes"
     note(
-        f"{in_a_set.sum():,} of {counted(len(genes), 'measured gene')} are in a set. Testing the "
-        f"{len(kept):,} of {counted(len(sizes), 'set')} that have {min_size} to {max_size} of them."
+        f"Testing {tested}. The sets cover {in_a_set.sum():,} of the {len(genes):,} measured genes."
     )
     return Aligned(
-        genes, tuple(fits), positions, sets.names[kept], membership[kept], sets.collections[kept]
+        genes,
+        tuple(fits),
+        positions,
+        sets.names[kept],
+        membership[kept],
+        sets.collections[kept],
+        common,
     )
 
 
@@ -79,26 +100,11 @@ def _check_names(fit: Fit, in_a_set: Flags, members: Names) -> None:
             f"{examples(fit.genes[~in_a_set][:3])}, and the sets have {examples(members[:3])}. "
             + _mismatch(fit.genes, members)
         )
-    cases = letter_case(fit.genes), letter_case(members)
-    if cases == ("title", "upper"):
-        styles = "mouse", "human", "mh.all"
-    elif cases == ("upper", "title"):
-        styles = "human", "mouse", "h.all"
-    else:
-        return
-    caution(
-        f"The genes of {fit.name!r} are written as {styles[0]} symbols and the sets' as {styles[1]}"
-        ". They were matched by ignoring letter case, which is not orthology (Trp53 is TP53). For "
-        f"{styles[0]} data, use MSigDB's {styles[0]} collections, such as {styles[2]}: "
-        f"--sets hallmark --species {styles[0]}."
-    )
 
 
 def _mismatch(genes: Names, members: Names) -> str:
     own, theirs = identifier_kind(genes), identifier_kind(members)
-    if own == "Entrez" and all(
-        len(g) < 9 and g.isdecimal() and int(g) <= 2 * len(genes) for g in genes
-    ):
+    if own == "Entrez" and are_serial_numbers(genes.tolist()):
         return "The study's look like row numbers. Put the genes' names in its first column."
     if own == theirs:
         return (
@@ -107,22 +113,30 @@ def _mismatch(genes: Names, members: Names) -> str:
         )
     if theirs and not own:
         return "The sets hold accessions. Use the collection's version with gene symbols."
-    download = ", or with --species human or mouse" * (own in ("Ensembl", "Entrez") and not theirs)
+    download = ", or with --species if they are human or mouse" * (
+        own in ("Ensembl", "Entrez") and not theirs
+    )
     return f"Translate the study's identifiers with --id-map FILE{download}."
 
 
-def _all_genes(fits: Sequence[Fit]) -> tuple[Names, tuple[Ints, ...]]:
-    genes = fits[0].genes
-    positions = [np.arange(len(genes))]
+def _all_genes(fits: Sequence[Fit], species: list[str | None]) -> tuple[Names, tuple[Ints, ...]]:
+    """A gene that the studies name differently goes by its current, or its human, symbol."""
+    lists = [fit.genes for fit in fits]
     if len(fits) == 1:
-        return genes, tuple(positions)
-    for fit in fits[1:]:
-        position = match(fit.genes, genes)
-        # Two spellings within one study are two genes, so only the exact one keeps its match.
-        shared = np.bincount(position + 1)[position + 1] > 1
-        new = (position < 0) | (shared & (genes[position] != fit.genes))
+        return lists[0], (np.arange(len(lists[0])),)
+    common = common_species(species)
+    if {"human", "mouse"} <= set(species):
+        lists = [distinct_symbols(own, "human") for own in lists]
+        note("Joined the mouse studies to the human ones through orthologs, under human symbols.")
+    genes, positions = lists[0].copy(), [np.arange(len(lists[0]))]
+    for fit, own in zip(fits[1:], lists[1:], strict=True):
+        position = study_places(own, genes, common, fit.name)
+        new = position < 0
+        renamed = position[~new & (match(own, genes) < 0)]
         position[new] = len(genes) + np.arange(new.sum())
-        genes = np.concatenate([genes, fit.genes[new]])
+        genes = np.concatenate([genes, own[new]])
+        if common and len(renamed):
+            genes[renamed] = distinct_symbols(genes, common)[renamed]
         positions.append(position)
     order = name_order(genes)
     rank = np.argsort(order)

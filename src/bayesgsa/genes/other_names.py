@@ -8,12 +8,10 @@ import pandas as pd
 
 from bayesgsa.core.arrays import Names
 from bayesgsa.core.gene_sets import GeneSets
-from bayesgsa.core.identifiers import identifier_kind, match, unwrap
-from bayesgsa.core.notes import Caution, collecting, note
+from bayesgsa.core.identifiers import match, unwrap
+from bayesgsa.core.notes import Caution, note
 from bayesgsa.genes.fitted_study import FittedStudy
 from bayesgsa.inputs.naming import CLEARLY_MORE
-from bayesgsa.inputs.translation import translate
-from bayesgsa.io.downloads import fetch_id_map
 
 
 @dataclass(frozen=True)
@@ -47,25 +45,19 @@ def in_names_of(studies: Sequence[FittedStudy], sets: GeneSets) -> GeneSets:
     return sets.over(genes, links["index"].to_numpy(), columns)
 
 
-def on_common_names(
-    studies: Sequence[FittedStudy], members: Names, species: str | None
-) -> list[FittedStudy]:
-    """The studies, relabelled in the sets' identifiers where translating the sets cannot serve.
-
-    That is where the studies name their genes differently, or where only `species` gives a map.
-    """
+def on_common_names(studies: Sequence[FittedStudy], members: Names) -> list[FittedStudy]:
+    """The studies, relabelled in the sets' identifiers if they name their genes differently."""
     first = studies[0].fit.genes
-    agree = all(
-        2 * (match(study.fit.genes, first) >= 0).sum() > min(len(first), len(study.fit.genes))
+    if all(
+        2 * _matches(study.fit.genes, first) > min(len(first), len(study.fit.genes))
         for study in studies[1:]
-    )
-    common = []
-    for study in studies:
-        if own := _own_synonyms(study, members):
-            common.append(study if agree else _relabelled(study, own, members))
-        else:
-            common.append(_by_species(study, members, study.reading.species or species))
-    return common
+    ):
+        return list(studies)
+    found = [_own_synonyms(study, members) for study in studies]
+    return [
+        _relabelled(study, own, members) if own else study
+        for study, own in zip(studies, found, strict=True)
+    ]
 
 
 def _own_synonyms(study: FittedStudy, members: Names) -> _Synonyms | None:
@@ -81,24 +73,8 @@ def _own_synonyms(study: FittedStudy, members: Names) -> _Synonyms | None:
         _Synonyms(origin, naming.genes[named], unwrap(names)[named])
         for origin, names in naming.others.items()
     ]
-    best = max(found, key=lambda one: _matches(one.others, members))
-    return best if _matches(best.others, members) > least else None
-
-
-def _by_species(study: FittedStudy, members: Names, species: str | None) -> FittedStudy:
-    naming, genes = study.reading.naming, study.fit.genes
-    if not species or naming.options or naming.inputs:  # An ID map has been chosen already.
-        return study
-    if identifier_kind(genes) not in ("Ensembl", "Entrez") or identifier_kind(members):
-        return study
-    if CLEARLY_MORE * _matches(genes, members) >= len(members):
-        return study
-    id_map = fetch_id_map(species)
-    genes = genes if study.matrix is None else pd.unique(np.append(genes, study.matrix.genes))
-    with collecting():  # Its notes would speak of genes that are left out.
-        symbols = translate(genes, id_map.content)
-    synonyms = _Synonyms(f"symbols in {id_map.content.name}", genes, symbols)
-    return _relabelled(study, synonyms, members).preceded_by((), id_map=id_map.source)
+    counts = [_matches(pd.unique(one.others), members) for one in found]
+    return found[np.argmax(counts)] if max(counts) > least else None
 
 
 def _relabelled(study: FittedStudy, synonyms: _Synonyms, members: Names) -> FittedStudy:
@@ -116,8 +92,8 @@ def _relabelled(study: FittedStudy, synonyms: _Synonyms, members: Names) -> Fitt
 
     remark = Caution(
         f"To meet the gene sets, {(~pairs['unfitted']).sum():,} of the {len(study.fit.genes):,} "
-        f"fitted genes were relabelled by their {synonyms.origin}. Give the study its own species "
-        "or id_map to have the rows of one gene joined, and the others left out, before the fit."
+        f"fitted genes were relabelled by their {synonyms.origin}. Give the study its own "
+        "id_map to have the rows of one gene joined, and the others left out, before the fit."
     )
     return replace(
         study,
@@ -128,4 +104,4 @@ def _relabelled(study: FittedStudy, synonyms: _Synonyms, members: Names) -> Fitt
 
 
 def _matches(names: Names, members: Names) -> int:
-    return len(set(map(str.casefold, members)).intersection(map(str.casefold, names)))
+    return int((match(members, names) >= 0).sum())

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import chain
 from typing import Any, TypeAlias
 
@@ -17,10 +18,19 @@ from bayesgsa.core.limits import check_limit
 from bayesgsa.core.names import clean_names
 from bayesgsa.core.notes import collecting, note
 from bayesgsa.inputs.signatures import joined_halves, member_weights, note_lost_members
-from bayesgsa.io.downloads import check_species, fetch_collection
+from bayesgsa.io.downloads import (
+    MSIGDB_RELEASE,
+    check_species,
+    fetch_collection,
+    is_collection_name,
+)
 from bayesgsa.io.files import PathLike, read_file
 from bayesgsa.io.frames import checksum
 from bayesgsa.io.set_files import Listed, Listing, read_sets, read_weights, sets_from_table, stem
+from bayesgsa.resources.packed import FOLDER
+
+DEFAULT_SETS = f"hallmark@{MSIGDB_RELEASE}"
+_SHIPPED = (DEFAULT_SETS, "hallmark", "reactome")
 
 
 @dataclass(frozen=True)
@@ -46,7 +56,13 @@ def load_collection(
 
     With `signed`, the halves X_UP and X_DN of a signature become one set.
     """
-    collection = source if isinstance(source, Collection) else _read_all(source, species)
+    sources: Sequence[Any] = source if isinstance(source, list | tuple) else [source]
+    if isinstance(source, Collection):
+        collection = source
+    elif all(is_collection_name(one) and one in _SHIPPED for one in sources):
+        collection = _shipped(tuple(sources), check_species(species))
+    else:
+        collection = _read_all(sources, species)
     if not read_switch("signed", signed) or collection.signed:
         return collection
     with collecting() as said:
@@ -54,8 +70,12 @@ def load_collection(
     return Collection(sets, collection.inputs, (*collection.notes, *said), signed=True)
 
 
-def _read_all(source: Any, species: str | None) -> Collection:
-    sources = list(source) if isinstance(source, list | tuple) else [source]
+@cache
+def _shipped(names: tuple[str, ...], species: str | None) -> Collection:
+    return _read_all(names, species)
+
+
+def _read_all(sources: Sequence[Any], species: str | None) -> Collection:
     listing: Listing = []
     labels: list[str] = []
     inputs = []
@@ -69,9 +89,10 @@ def _read_all(source: Any, species: str | None) -> Collection:
 
 
 def _read(source: Any, species: str | None) -> tuple[str | None, Listing, dict[str, Any]]:
+    if is_collection_name(source):
+        fetched = fetch_collection(source, species, FOLDER)
+        return source, read_sets(fetched), fetched.source | {"path": source}
     if isinstance(source, str | os.PathLike):
-        if isinstance(source, str) and (fetched := fetch_collection(source, species)):
-            return source, read_sets(fetched), fetched.source | {"path": source}
         file = read_file(source)
         return stem(file.name), read_sets(file), file.source
     if isinstance(source, pd.DataFrame):

@@ -70,7 +70,7 @@ def read_sheet(file: File) -> Sheet:
 
 def read_id_map(file: File) -> IdMap:
     if is_gene_info(file):
-        return read_gene_info(file)[0]
+        return read_gene_info(file)
     with collecting():
         table = geo.read_platform(file) if geo.is_platform(file) else read_text_table(file)
     if table.shape[1] < 2:

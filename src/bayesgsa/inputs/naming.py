@@ -13,12 +13,12 @@ from bayesgsa.core.errors import InputError, examples
 from bayesgsa.core.identifiers import identifier_kind, unwrap
 from bayesgsa.core.measurements import IdMap, Loaded, Matrix
 from bayesgsa.core.names import SYMBOL_COLUMNS, column_key, find_column
-from bayesgsa.core.notes import pass_on
+from bayesgsa.core.notes import note, pass_on
 from bayesgsa.inputs.loading import load_id_map
+from bayesgsa.inputs.species import recognise
 from bayesgsa.inputs.translation import own_map, translate
-from bayesgsa.io.downloads import fetch_id_map
 from bayesgsa.io.files import PathLike
-from bayesgsa.resources.gene_names import are_known
+from bayesgsa.resources.gene_names import ACCESSIONS, are_known, current_symbols
 
 IdMapSource: TypeAlias = PathLike | pd.DataFrame | pd.Series | Mapping[str, str] | Loaded | None
 
@@ -38,6 +38,10 @@ class Naming:
     options: dict[str, Any]
     inputs: dict[str, Any]
     """With `options`: the `id_map`, as the record of the run has it."""
+    species: str | None
+    """What the names show, or failing that, what the user said."""
+    kind: str | None
+    """Of the table's own identifiers: 'symbol', 'Ensembl', 'Entrez' or 'other accession'."""
 
 
 def settle_names(table: Matrix, id_map: IdMapSource, species: str | None) -> Naming:
@@ -49,7 +53,7 @@ def settle_names(table: Matrix, id_map: IdMapSource, species: str | None) -> Nam
         if column_key(header) in _NAME_COLUMNS and len(set(names.tolist())) > 2
     }
     if id_map is None:
-        chosen = _likely(table, columns, species)
+        chosen = _likely(table, columns)
     elif isinstance(id_map, str) and id_map in texts:
         chosen = _column(table, texts, id_map)
     elif isinstance(id_map, str) and id_map.lower() == "none":
@@ -61,11 +65,33 @@ def settle_names(table: Matrix, id_map: IdMapSource, species: str | None) -> Nam
         chosen = load_id_map(id_map)
     pass_on(chosen.notes if chosen else ())
     genes = translate(table.genes, chosen.content if chosen else None)
-    others = {"row names": table.genes} if chosen else {}
+    own = recognise(unwrap(table.genes) if chosen else genes)
+    # A map may lead to another species. A rat's column of symbols may pass for a mouse's.
+    by_result = chosen and (id_map is not None or not (own.species or own.kind == "Ensembl"))
+    shown = recognise(genes).species if by_result else own.species
+    species = shown or species
+    is_shipped = bool(species and id_map is None and not chosen and own.kind in ACCESSIONS)
+    if species and is_shipped:
+        genes = _with_symbols(genes, species, str(own.kind))
+    elif shown:
+        note(f"Recognised the genes as {shown}.")
+    others = {"row names": table.genes} if chosen or is_shipped else {}
     others |= {f"column {header!r}": names for header, names in columns.items()}
     if chosen and chosen.source:
-        return Naming(genes, others, {}, {"id_map": chosen.source})
-    return Naming(genes, others, {} if id_map is None else {"id_map": id_map}, {})
+        return Naming(genes, others, {}, {"id_map": chosen.source}, species, own.kind)
+    return Naming(
+        genes, others, {} if id_map is None else {"id_map": id_map}, {}, species, own.kind
+    )
+
+
+def _with_symbols(genes: Names, species: str, kind: str) -> Names:
+    """A gene that has no symbol keeps its accession, so that no row is lost."""
+    symbols = np.where(are_known(genes, species, kind), current_symbols(genes, species), genes)
+    note(
+        f"Read the genes as {species} {kind} identifiers, and gave {(symbols != genes).sum():,} of "
+        f"the {(genes != '').sum():,} their symbols."
+    )
+    return symbols
 
 
 def _text_columns(table: Matrix) -> dict[str, Names]:
@@ -75,16 +101,13 @@ def _text_columns(table: Matrix) -> dict[str, Names]:
     return ({"gene id": unwrap(table.genes, "gene")} if is_joined else {}) | table.annotations
 
 
-def _likely(table: Matrix, columns: dict[str, Names], species: str | None) -> Loaded[IdMap] | None:
+def _likely(table: Matrix, columns: dict[str, Names]) -> Loaded[IdMap] | None:
     """Most collections hold symbols, so other names are translated where there is a way."""
     if table.symbols in columns:
         return _column(table, columns, str(table.symbols))
     at = find_column(columns, SYMBOL_COLUMNS)
-    kind = identifier_kind(unwrap(table.genes)) if at is not None or species else None
-    if kind and at is not None:
+    if at is not None and identifier_kind(unwrap(table.genes)):
         return _column(table, columns, list(columns)[at])
-    if species and kind in ("Ensembl", "Entrez"):
-        return fetch_id_map(species)
     # Whatever its header, a column may be plainly of symbols, as a GCT file's Description often is.
     known = {header: _known_symbols(names) for header, names in columns.items()}
     best = max(known, key=known.__getitem__, default=None)

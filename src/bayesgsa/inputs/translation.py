@@ -8,7 +8,7 @@ from bayesgsa.core.errors import InputError, counted, examples
 from bayesgsa.core.identifiers import PARTS, identifier_kind, match, spreadsheet_dates, unwrap
 from bayesgsa.core.measurements import IdMap
 from bayesgsa.core.names import SYMBOL_COLUMNS, TALLIES, clean_names, find_column
-from bayesgsa.core.notes import caution, note
+from bayesgsa.core.notes import caution, detail, note
 
 _NO_SYMBOL = {"", "---", "--", "-", "NA", "na", "N/A", "nan", "<NA>", "NULL", "null"}
 
@@ -25,7 +25,7 @@ def translate(genes: Names, id_map: IdMap | None) -> Names:
     plain = unwrap(genes, part)
     if plain is not genes:
         example = min(zip(genes[plain != genes], plain[plain != genes], strict=True))
-        note("Read identifiers such as {!r} as {!r}.".format(*example))
+        detail("Read identifiers such as {!r} as {!r}.".format(*example))
     if unnamed := int((plain == "").sum()):
         note(f"Left out {counted(unnamed, 'row')} with no name.")
     if (tallies := pd.Index(plain, dtype=object).isin(TALLIES)).any():

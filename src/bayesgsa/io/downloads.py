@@ -1,5 +1,6 @@
-"""Collections and identifier maps by name, fetched once and kept."""
+"""Collections by name: those that ship, and others, which are fetched once and kept."""
 
+import hashlib
 import os
 import re
 import tempfile
@@ -7,18 +8,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from bayesgsa.core.errors import InputError, choose, examples
-from bayesgsa.core.measurements import IdMap, Loaded
 from bayesgsa.core.notes import note
 from bayesgsa.io.files import File, read_file
-from bayesgsa.io.gene_info import is_gene_info, read_gene_info
 
 MSIGDB_RELEASE = "2024.1"
 _ADDRESSES = {
     "BAYESGSA_MSIGDB_URL": "https://data.broadinstitute.org/gsea-msigdb/msigdb/release",
     "BAYESGSA_ENRICHR_URL": "https://maayanlab.cloud/Enrichr",
-    "BAYESGSA_NCBI_URL": "https://ftp.ncbi.nlm.nih.gov/gene/DATA/GENE_INFO/Mammalia",
 }
-_SPECIES = {"human": ("Hs", "Homo_sapiens"), "mouse": ("Mm", "Mus_musculus")}
+_SPECIES = {"human": "Hs", "mouse": "Mm"}
 _COLLECTIONS = {
     "hallmark": {"human": "h.all", "mouse": "mh.all"},
     "positional": {"human": "c1.all", "mouse": "m1.all"},
@@ -49,20 +47,28 @@ def check_species(species: str | None) -> str | None:
     return None if species is None else choose(species, _SPECIES, "species")
 
 
-def fetch_collection(text: str, species: str | None) -> File | None:
-    """A GMT file for a name such as 'hallmark', 'h.all@2023.1' or 'enrichr:NAME'; else None."""
-    if _FILE_NAME.fullmatch(text) or Path(text).is_file():
-        return None
+def is_collection_name(source: object) -> bool:
+    return isinstance(source, str) and not (_FILE_NAME.fullmatch(source) or Path(source).is_file())
+
+
+def fetch_collection(text: str, species: str | None, shipped: Path) -> File:
+    """A GMT file for a name such as 'hallmark', 'h.all@2023.1' or 'enrichr:NAME'."""
     if library := _ENRICHR_NAME.fullmatch(text):
         name = library[1] or library[2]
         query = f"geneSetLibrary?mode=text&libraryName={name}"
-        file = _fetch("BAYESGSA_ENRICHR_URL", query, f"{name}.gmt", "--sets", name)
+        file = _fetch("BAYESGSA_ENRICHR_URL", query, f"{name}.gmt", name)
         note(f"Used Enrichr's library {name}.")
         return file
     code, version = _msigdb_names(text, species)
     stored = f"{code}.v{version}.symbols.gmt"
-    file = _fetch("BAYESGSA_MSIGDB_URL", f"{version}/{stored}", stored, "--sets", version)
-    note(f"Used MSigDB's collection {code}, release {version}.")
+    if (packed := shipped / f"{stored}.gz").is_file():
+        file = read_file(packed)
+        digest = hashlib.sha256(file.data).hexdigest()
+        file = replace(file, source={"file": stored, "sha256": digest, "release": version})
+    else:
+        file = _fetch("BAYESGSA_MSIGDB_URL", f"{version}/{stored}", stored, version)
+    name = next((name for name, codes in _COLLECTIONS.items() if code in codes.values()), code)
+    note(f"Used MSigDB's {name} sets, release {version}.")
     return file
 
 
@@ -84,33 +90,27 @@ def _msigdb_names(text: str, species: str | None) -> tuple[str, str]:
     if "." in name:
         species = "mouse" if name[0] == "m" else "human"
     if not (species := species or of_release):
-        raise InputError(f"The collection {name!r} needs --species human or --species mouse.")
+        raise InputError(
+            f"The collection {name!r} needs --species human or --species mouse. For another "
+            "species, give a file of its gene sets."
+        )
     if of_release not in (None, species):
         raise InputError(f"{text!r} is not a release for the {species}. Write '{name}@2024.1'.")
     if species not in _COLLECTIONS.get(name, _SPECIES):
         raise InputError(f"MSigDB has no {name!r} for the {species}. Try 'reactome'.")
     code = _COLLECTIONS.get(name, {}).get(species, name)
     since, former = _RENAMED.get(code, ((), code))
-    version = release[1] + (f".{_SPECIES[species][0]}" if number > (2022,) else "")
+    version = release[1] + (f".{_SPECIES[species]}" if number > (2022,) else "")
     return former if number < since else code, version
 
 
-def fetch_id_map(species: str) -> Loaded[IdMap]:
-    """Ensembl and Entrez identifiers to symbols, from NCBI's gene_info."""
-    stored = f"{_SPECIES[species][1]}.gene_info.gz"
-    fetched = _fetch("BAYESGSA_NCBI_URL", stored, stored, "--id-map", None)
-    id_map, release = read_gene_info(fetched)
-    named = replace(id_map, name=f"NCBI's {stored} of {release}")
-    return Loaded(named, fetched.source | {"release": release})
-
-
-def _fetch(variable: str, tail: str, stored: str, flag: str, release: str | None) -> File:
+def _fetch(variable: str, tail: str, stored: str, release: str) -> File:
     import pooch
 
     url = f"{(os.environ.get(variable) or _ADDRESSES[variable]).rstrip('/')}/{tail}"
     shown = re.sub(r"^(\w+://)?.*@", r"\1", url, flags=re.DOTALL)  # Without a name and password.
     cache = Path(os.environ.get("BAYESGSA_CACHE") or pooch.os_cache("bayesgsa")).expanduser()
-    advice = f"Get it elsewhere, and either give it to {flag} or save it as {cache / stored}."
+    advice = f"Get it elsewhere, and either give it to --sets or save it as {cache / stored}."
     file, cause = _if_whole(cache / stored), "it is incomplete, or is a web page; check the name"
     if file is None:
         try:
@@ -132,12 +132,11 @@ def _fetch(variable: str, tail: str, stored: str, flag: str, release: str | None
 
 
 def _if_whole(path: Path) -> File | None:
-    """A GMT or gene_info file has tabs in every line, and ends with a line break."""
+    """A GMT file has tabs in every line, and ends with a line break."""
     try:
         file = read_file(path)
     except InputError:
         return None
     lines = file.lines()
     is_table = lines[0].count("\t") > 1 and all("\t" in line for line in lines)
-    is_right = is_gene_info(file) if file.suffix == ".gene_info" else lines[0].strip()[0] != "<"
-    return file if is_table and is_right and file.data.endswith(b"\n") else None
+    return file if is_table and lines[0].strip()[0] != "<" and file.data.endswith(b"\n") else None

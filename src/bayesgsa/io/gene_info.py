@@ -13,8 +13,7 @@ def is_gene_info(file: File) -> bool:
     return file.opens_with("#tax_id\tGeneID\tSymbol\t")
 
 
-def read_gene_info(file: File) -> tuple[IdMap, str]:
-    """The map, and the date of its newest entry."""
+def read_gene_info(file: File) -> IdMap:
     header, *lines = (line.split("\t") for line in file.lines())
     if not (lines and set(header) >= _NEEDED) or set(map(len, lines)) != {len(header)}:
         raise InputError(f"{file.name} is not a whole gene_info file. Fetch it again.")
@@ -32,4 +31,4 @@ def read_gene_info(file: File) -> tuple[IdMap, str]:
     # An antisense or unnamed record often shares the Ensembl identifier of a well-known gene.
     wins = table["claim"] == table.groupby("ensembl")["claim"].transform("max")
     table["ensembl"] = table["ensembl"].where(wins, "")
-    return IdMap(file.name, table.drop(columns="claim")), genes["Modification_date"].max()
+    return IdMap(file.name, table.drop(columns="claim"))

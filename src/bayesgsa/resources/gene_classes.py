@@ -7,16 +7,17 @@ import pandas as pd
 
 from bayesgsa.core.arrays import Ints, Names
 from bayesgsa.core.remembering import remembered
+from bayesgsa.resources.gene_names import human_symbols
 from bayesgsa.resources.packed import column
 
 
 @remembered
 def gene_classes(genes: Names) -> Ints:
     """2 for a gene of a Hallmark set, 1 for another in Reactome, and 0 for the rest."""
-    places = _classified().get_indexer(pd.Index([gene.upper() for gene in genes], dtype=object))
+    places = _classified().get_indexer(pd.Index(human_symbols(genes), dtype=object))
     return np.append(column("gene_classes", "classes"), 0)[places]
 
 
 @cache
 def _classified() -> pd.Index:
-    return pd.Index([gene.upper() for gene in column("gene_classes", "genes")], dtype=object)
+    return pd.Index(column("gene_classes", "genes"), dtype=object)
