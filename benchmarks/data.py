@@ -45,6 +45,8 @@ COMBINED = {
     "sex": ("sex_montgomery", "sex_pickrell"),
 }
 
+CELL_TYPES = ("CM", "Endo", "Fib")
+
 logging.getLogger("bayesgsa").setLevel(logging.ERROR)
 
 

@@ -14,14 +14,20 @@ from scipy import stats
 import bayesgsa
 from benchmarks import data, null_runs, scenarios
 from benchmarks import false_statements as wrong
+from benchmarks.experiments import catalog
+from benchmarks.experiments.forms import FORMS
 from benchmarks.harness import called, command_line, in_parallel, markdown
+from benchmarks.references import blind_to
 
 COLLECTIONS = {"Hallmark": "hallmark", "KEGG": "kegg", "GO": "go_bp.enrichr"}
 SINGLE, COMBINED = tuple(data.STUDIES), tuple(data.COMBINED)
 PAIRED = tuple(name for name, (*_, block) in data.STUDIES.items() if block)
 UNPAIRED = tuple(name for name in SINGLE if name not in (*PAIRED, "endothelial"))
 COUNTS = ("airway", *data.COMBINED["sex"])
-CELL_TYPES = ("CM", "Endo", "Fib")
+
+EXPERIMENTS = catalog.with_replicates(3)
+# The forms without samples, and whether each runs on every collection.
+_FORMS = {form: form in ("table", "ranked by t", "top 300 genes") for form in list(FORMS)[1:]}
 LARGE = ("p53", "leukemia", "lung_boston", "lung_michigan", "prostate_8", *data.COMBINED["sex"])
 
 
@@ -50,6 +56,10 @@ def _widespread(name, rng):
     return scenarios.widespread_change(name, rng).study()
 
 
+def _as(form, make, name, rng):
+    return FORMS[form](make(name, rng))
+
+
 def _has_a_call(make, name, rng, collection):
     try:
         studies, sets = make(name, rng, collection)
@@ -57,7 +67,7 @@ def _has_a_call(make, name, rng, collection):
         if "are copies" not in str(refusal):
             raise
         return False
-    return len(called(studies, sets, seed=rng.integers(1000))) > 0
+    return len(called(studies, sets, seed=rng.integers(1000), reference=blind_to(name))) > 0
 
 
 def _on_real_sets(make, name, rng, collection):
@@ -86,12 +96,22 @@ SITUATIONS = {
     "3 against 3": (_null(null_runs.three_against_three), SINGLE, True),
     "Brighter cases": (_null(null_runs.brighter_cases), SINGLE, True),
     "A globin gene in the cases' TPM": (_null(null_runs.globin_in_cases), COUNTS, True),
-    "Table of effects": (_null(null_runs.effect_tables), SINGLE, True),
-    "Ranked list": (_null(null_runs.ranked_list), SINGLE, True),
-    "Tables, combined": (_null(null_runs.effect_tables), COMBINED, False),
+    "Sequenced replicates": (_null(catalog.null_split), EXPERIMENTS, True),
+    **{
+        f"{form.capitalize()}, {source}": (_null(partial(_as, form, make)), names, everywhere)
+        for form, everywhere in _FORMS.items()
+        for source, make, names in (
+            ("shuffled labels", null_runs.one_shuffled, SINGLE),
+            ("sequenced replicates", catalog.null_split, EXPERIMENTS),
+        )
+    },
+    "Table, widespread change": (_null(partial(_as, "table", _widespread)), SINGLE, True),
+    "Lists, combined": (_null(partial(null_runs.in_form, "top 300 genes")), COMBINED, False),
+    "Rankings, combined": (_null(partial(null_runs.in_form, "ranked by t")), COMBINED, False),
+    "Tables, combined": (_null(partial(null_runs.in_form, "table")), COMBINED, False),
     "Tables with a matrix": (_null(null_runs.tables_and_matrices), COMBINED, False),
     "Counts": (_null(null_runs.shuffled), COUNTS, False),
-    "Counts of unequal depth": (_null(null_runs.unequal_depth), CELL_TYPES, False),
+    "Counts of unequal depth": (_null(null_runs.unequal_depth), data.CELL_TYPES, False),
     "Copied samples": (_null(null_runs.copied_samples), SINGLE, False),
     "Pairs": (_null(null_runs.shuffled), PAIRED, False),
     "Partly paired": (_null(null_runs.partly_paired), PAIRED, False),
@@ -102,7 +122,7 @@ SITUATIONS = {
     "Several groups": (_null(null_runs.several_groups), UNPAIRED, False),
     "Log ratios": (_null(null_runs.log_ratios), UNPAIRED, False),
     "Missing values": (_null(null_runs.missing_values), SINGLE, False),
-    "A false gene, at unequal depth": (wrong.false_gene, CELL_TYPES, False),
+    "A false gene, at unequal depth": (wrong.false_gene, data.CELL_TYPES, False),
     "A direction, from opposite cases": (wrong.false_direction, UNPAIRED, False),
     "Calls lost among the 20 best sets alone": (wrong.calls_lost, SINGLE, True),
     "Changed share of unchanged genes": (wrong.unchanged_share, SINGLE, False),

@@ -5,6 +5,7 @@ import pandas as pd
 
 import bayesgsa
 from benchmarks import data
+from benchmarks.experiments.forms import FORMS, as_table
 from benchmarks.scenarios import CONTRAST, Arms, log_values, shuffled_cases, shuffled_sheet
 
 
@@ -101,19 +102,12 @@ def unequal_depth(cell_type, rng):
     return bayesgsa.Study(counts, sheet, CONTRAST)
 
 
-def as_table(study):
-    fit = study.fit
-    table = pd.DataFrame({"logFC": fit.effect, "SE": fit.standard_error, "z": fit.z}, fit.genes)
-    return bayesgsa.Study.from_effects(table, name=study.name)
+def one_shuffled(name, rng):
+    return shuffled(name, rng)[0]
 
 
-def effect_tables(name, rng):
-    return [as_table(study) for study in shuffled(name, rng)]
-
-
-def ranked_list(name, rng):
-    fit = shuffled(name, rng)[0].fit
-    return bayesgsa.Study.from_effects(pd.Series(fit.z, fit.genes))
+def in_form(form, name, rng):
+    return [FORMS[form](study) for study in shuffled(name, rng)]
 
 
 def tables_and_matrices(name, rng):

@@ -8,6 +8,7 @@ import pandas as pd
 
 import bayesgsa
 from benchmarks import data
+from benchmarks.harness import calls
 
 # The method was chosen on these studies alone; the others are held out for the reported figures.
 DEVELOPMENT = (
@@ -112,10 +113,11 @@ class Planted:
     shifts: pd.Series
     """Each gene's shift, in standard errors."""
 
-    def score(self, called):
-        """Planted sets found, false calls, and all calls."""
-        called = set(called)
-        return len(called & set(self.planted)), len(called & self.false), len(called)
+    def score(self, table):
+        """Planted sets found, false calls, all calls, and planted sets among the first six rows."""
+        called, planted = set(calls(table)), set(self.planted)
+        first = planted.intersection(table.index[: len(planted)])
+        return len(called & planted), len(called & self.false), len(called), len(first)
 
 
 def plant(names, rng, planting):

@@ -15,6 +15,11 @@ def main():
 
     single = planted.measure(studies, options.repeats)
     print(markdown(planted.as_cells(single)), end="\n\n")
+    print(
+        markdown(single.loc[planted.GO, ["first"]].rename_axis("First six rows in GO"), 2),
+        end="\n\n",
+    )
+    print(markdown(calibration.drivers(studies, options.repeats), 2), end="\n\n")
     print(markdown(planted.as_cells(combined.measure(studies, options.repeats))), end="\n\n")
 
     curve, coverage = calibration.measure(studies, options.repeats)

@@ -7,6 +7,8 @@ from joblib import Memory
 
 import bayesgsa
 from benchmarks import peers
+from benchmarks.experiments.forms import FORMS
+from benchmarks.references import blind_to
 
 DEFAULT = "bayesgsa"
 _PEERS = {
@@ -17,7 +19,8 @@ _PEERS = {
     "fry": peers.limma_fry,
     "fry, mixed": partial(peers.limma_fry, mixed=True),
 }
-ALL = (DEFAULT, *_PEERS)
+_FORMS = {DEFAULT: FORMS["matrix"], "bayesgsa, from the table": FORMS["table"]}
+ALL = (*_FORMS, *_PEERS)
 QUICK = tuple(name for name in ALL if name not in ("GSEApy", "GSA"))
 
 
@@ -26,9 +29,10 @@ def _peer_table(name, values, cases, genes, sets):
     return _PEERS[name](pd.DataFrame(values, index=genes).add_prefix("S"), cases, sets)[0]
 
 
-def table(name, arms, sets):
-    """One contender's table of sets, with `p_value` and `fdr`."""
-    if name == DEFAULT:
-        return bayesgsa.analyze(arms.study(), sets).sets
+def table(name, arms, sets, source):
+    """One contender's table of sets, best first. `source` names the study that `arms` are of."""
+    if name in _FORMS:
+        return bayesgsa.analyze(_FORMS[name](arms.study()), sets, reference=blind_to(source)).sets
     values = arms.values.to_numpy().round(6)
-    return _peer_table(name, values, arms.cases.to_numpy(), list(arms.values.index), sets)
+    found = _peer_table(name, values, arms.cases.to_numpy(), list(arms.values.index), sets)
+    return found.sort_values("p_value", kind="stable")

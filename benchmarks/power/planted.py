@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import calls, in_parallel
+from benchmarks.harness import in_parallel
 from benchmarks.power import contenders
 from benchmarks.scenarios import Planting, log_values, measured_sets, plant
 
-MAIN = "Hallmark, all samples"
+MAIN, GO = "Hallmark, all samples", "GO, sets of 50 or more"
 SETTINGS = {
     MAIN: Planting(),
     "3 against 3": Planting(samples=(3, 3)),
@@ -19,10 +19,12 @@ SETTINGS = {
     "80% of the genes, by 1 SE": Planting(share=0.8, errors=1),
     "KEGG, sets of 10 to 49": Planting("kegg", set_sizes=(10, 49)),
     "KEGG, sets of 50 or more": Planting("kegg", set_sizes=(50, 500)),
-    "GO, sets of 50 or more": Planting("go_bp.enrichr", set_sizes=(50, 500)),
+    GO: Planting("go_bp.enrichr", set_sizes=(50, 500)),
 }
-# The main setting carries the headline, so it gets this many times the runs.
-_MAIN_FACTOR = 4
+# These carry figures that are quoted, so they get this many times the runs. GSEApy and GSA, which
+# take a minute a run, take part only in the first `_SLOW_RUNS` times.
+_MORE_RUNS = {MAIN: 12, "3 against 3": 12, GO: 6}
+_USUAL_RUNS, _SLOW_RUNS = 4, {MAIN: 4, "3 against 3": 2, GO: 0}
 
 
 def planted_run(setting, study, repeat):
@@ -32,10 +34,9 @@ def planted_run(setting, study, repeat):
 
 def _scores(setting, study, repeat):
     planted = planted_run(setting, study, repeat)
-    # GSEApy and GSA take minutes a run on GO.
-    names = contenders.QUICK if setting.startswith("GO") else contenders.ALL
-    tables = {name: contenders.table(name, planted.arms[0], planted.sets) for name in names}
-    return [(setting, name, *planted.score(calls(table))) for name, table in tables.items()]
+    names = contenders.ALL if repeat < _SLOW_RUNS.get(setting, 1) else contenders.QUICK
+    tables = {name: contenders.table(name, planted.arms[0], planted.sets, study) for name in names}
+    return [(setting, name, *planted.score(table)) for name, table in tables.items()]
 
 
 def _can_hold(study, planting):
@@ -52,18 +53,19 @@ def measure(studies, repeats):
         for setting, planting in SETTINGS.items()
         for study in studies
         if _can_hold(study, planting)
-        for repeat in range(repeats * (_MAIN_FACTOR if setting == MAIN else 1))
+        for repeat in range(repeats * _MORE_RUNS.get(setting, _USUAL_RUNS))
     ]
     rows = [row for run in in_parallel(_scores, tasks, "Planted sets") for row in run]
     return summarise(rows)
 
 
 def summarise(rows):
-    """Rows are (setting, contender, planted sets found, false calls, calls)."""
-    counts = pd.DataFrame(rows, columns=["Setting", "name", "found", "false", "calls"])
+    """Each row is a setting, a contender, and a `Planted.score`."""
+    counts = pd.DataFrame(rows, columns=["Setting", "name", "found", "false", "calls", "first"])
     total = counts.assign(runs=1).groupby(["Setting", "name"], sort=False).sum()
     return total.assign(
         found=total["found"] / (6 * total["runs"]),
+        first=total["first"] / (6 * total["runs"]),
         false=total["false"] / total["calls"].clip(lower=1),
     )
 

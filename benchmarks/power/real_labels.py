@@ -27,7 +27,7 @@ def _split(study, repeat):
     sets = measured_sets((study,), "hallmark")[1]
     rows = []
     for name in contenders.ALL:
-        first, rest = (contenders.table(name, arms, sets) for arms in parts)
+        first, rest = (contenders.table(name, arms, sets, study) for arms in parts)
         found = calls(first)
         rows.append((name, len(found), (rest.loc[found, "p_value"] <= _CONFIRMING_P).sum()))
     return rows
@@ -55,10 +55,8 @@ def replication(studies, repeats):
 def _percentiles(study):
     arms = Arms(log_values(study), true_cases(study))
     sets = measured_sets((study,), "kegg")[1]
-    ranks = (
-        contenders.table(name, arms, sets)["p_value"].rank(pct=True) for name in contenders.ALL
-    )
-    return [100 * rank[_PATHWAYS[study]] for rank in ranks]
+    tables = (contenders.table(name, arms, sets, study) for name in contenders.ALL)
+    return [100 * (table.index.get_loc(_PATHWAYS[study]) + 1) / len(table) for table in tables]
 
 
 def disease_rank():

@@ -1,0 +1,1 @@
+"""Real experiments whose answer is known, and null splits of their replicates."""
