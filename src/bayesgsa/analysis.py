@@ -165,7 +165,6 @@ def run_method(
     with using_threads(threads), collecting() as said:
         aligned = _with_usable_weights(job, method)
         evidence = method_function(method)(aligned, seed=settings["seed"], **own)
-    said += evidence.notes
     if tell:
         tell(said)
     run = {

@@ -16,7 +16,7 @@ from bayesgsa.analysis import Job, prepare, run_method
 from bayesgsa.core.arrays import Names
 from bayesgsa.core.errors import InputError, examples
 from bayesgsa.core.findings import Record
-from bayesgsa.core.method_record import AS_GIVEN, USUAL_FDR, Method, Option
+from bayesgsa.core.method_record import AS_GIVEN, LOOSEST_FDR, USUAL_FDR, Method, Option
 from bayesgsa.core.notes import caution, collecting, pass_on, recorded, say
 from bayesgsa.core.parallel import using_threads
 from bayesgsa.genes.align import Aligned
@@ -37,7 +37,6 @@ from bayesgsa.methods.classic.catalog import PERMUTATIONS
 from bayesgsa.methods.classic.controls import with_controls
 from bayesgsa.methods.registry import COMMON_OPTIONS, DEFAULT_METHOD, find_method, resolve_options
 from bayesgsa.result import Result
-from bayesgsa.results.drivers import LOOSEST_FDR
 from bayesgsa.study import Study
 
 _ONE_STUDY = (DEFAULT_METHOD, "bgsa", "gsea", "maxmean", "mean-z", "mean-abs-z", "lme")

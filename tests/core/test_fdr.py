@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from bayesgsa.core.fdr import bayesian_fdr, benjamini_hochberg
+from bayesgsa.core.fdr import bayesian_fdr, benjamini_hochberg, within_families
 
 PROBABILITIES = st.lists(st.floats(0, 1), min_size=1, max_size=40).map(np.array)
 
@@ -22,7 +22,8 @@ def test_the_bayesian_fdr_is_the_mean_null_probability_of_the_calls(null):
 def test_each_family_is_adjusted_on_its_own():
     rng = np.random.default_rng(0)
     p_values, families = rng.random(200) ** 4, rng.integers(3, 30, 200)
-    adjusted = benjamini_hochberg(p_values, families)
+    adjusted = within_families(p_values, families, np.bincount(families)[families] + 2)
     for family in set(families):
         own = families == family
-        np.testing.assert_allclose(adjusted[own], stats.false_discovery_control(p_values[own]))
+        expected = stats.false_discovery_control([*p_values[own], 1, 1])[:-2]
+        np.testing.assert_allclose(adjusted[own], expected)

@@ -21,7 +21,7 @@ def test_the_plain_view_gives_back_the_fit(contrast):
     values.iloc[::7, 3] = np.nan
     fit = Study(values, sheet.assign(three=np.arange(12) % 3), contrast).fit
     plain = views(fit)[0]
-    np.testing.assert_allclose(plain.z(plain.vectors), fit.z, atol=0.02)
+    np.testing.assert_allclose(plain.z, fit.z, atol=0.02)
 
 
 @pytest.mark.parametrize("kind", [0, 1])
@@ -33,7 +33,7 @@ def test_without_a_change_the_tested_direction_is_like_any_other(kind, contrast)
         view = views(Study(values, sheet.assign(three=np.arange(12) % 3), contrast).fit)[kind]
         frames = view.rotations(np.random.default_rng(seed), 200)
         rotated = view.z_table[view.steps(view.vectors[:20], frames)]
-        ranks.append(np.mean((rotated**2).sum(axis=0) > (view.z(view.vectors[:20]) ** 2).sum()))
+        ranks.append(np.mean((rotated**2).sum(axis=0) > (view.z[:20] ** 2).sum()))
     assert stats.kstest(ranks, "uniform").pvalue > 0.005
 
 
@@ -48,7 +48,7 @@ def test_a_lopsided_contrast_is_permuted():
 
 def test_taking_out_a_factor_uncovers_the_change():
     plain, adjusted = views(Study(*with_a_factor(0, genes=2000, set_size=50), CONTRAST).fit)
-    found = [view.z(view.vectors)[:50].mean() for view in (plain, adjusted)]
+    found = [view.z[:50].mean() for view in (plain, adjusted)]
     assert found[1] > max(1.5, 1.3 * found[0])
 
 

@@ -161,7 +161,9 @@ def test_a_ranked_lists_page_says_nothing_of_its_single_genes(show, shift, recor
     expression, _, sets = two_groups(shift=shift)
     result = bayesgsa.analyze(bayesgsa.Study.from_effects(expression.iloc[:, -1] - 8), sets)
     if not recorded:  # As in format 1.
-        del result.run["studies"][0]["is_ranking"], result.run["cautions"], result.run["about"]
+        del result.run["studies"][0]["kind"], result.run["cautions"], result.run["about"]
+        result.run["options"]["correlation"] = 0.2
+        result.run["notes"].append("Took the normal scores of the ranks.")
         result = bayesgsa.Result(upgraded(result.findings))
     text = show(result).inner_text("body")
     assert "A ranked list does not say which single genes changed" in text

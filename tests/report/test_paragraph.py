@@ -44,10 +44,10 @@ def test_each_step_names_the_studies_that_took_it():
     studies = [matrix(name="array", normalize=False), table(name="listed")]
     text = paragraph(bayesgsa.analyze(studies, SETS))
     assert "In array, the values were used as given" in text
-    assert "In array, the null of no change came from 1,000 random rotations" in text
+    assert "In array, the null of no change came from up to 1,000 random rotations" in text
     assert "In array, each gene was fitted" in text
     assert "(Ritchie et al. 2015)" in text
-    assert "In listed, there were no samples" in text
+    assert "In listed, samples could not be resampled" in text
 
 
 @pytest.mark.parametrize(

@@ -7,19 +7,26 @@ import numpy as np
 from bayesgsa.core.arrays import Floats, Ints
 
 
-def benjamini_hochberg(p_values: Floats, families: Ints | None = None) -> Floats:
-    """The smallest FDR at which each p-value is called, among all or within its own family."""
-    if families is None:
-        families = np.zeros(len(p_values), int)
+def benjamini_hochberg(p_values: Floats) -> Floats:
+    """The smallest FDR at which each p-value is called, among those of the last axis."""
+    order, count = np.argsort(p_values, axis=-1), p_values.shape[-1]
+    scaled = np.take_along_axis(p_values, order, axis=-1) * count / np.arange(1, count + 1)
+    adjusted = np.empty(p_values.shape)
+    least = np.minimum.accumulate(scaled[..., ::-1], axis=-1)[..., ::-1]
+    np.put_along_axis(adjusted, order, least, axis=-1)
+    return adjusted
+
+
+def within_families(p_values: Floats, families: Ints, sizes: Ints) -> Floats:
+    """The same within each family, whose size counts also the tests that are not given."""
     order = np.lexsort((p_values, families))
-    family = np.unique(families, return_inverse=True)[1][order]
-    sizes = np.bincount(family)
-    rank = np.arange(1, len(order) + 1) - (np.cumsum(sizes) - sizes)[family]
+    family = families[order]
+    rank = np.arange(1, len(order) + 1) - np.searchsorted(family, family)
     # Complex numbers compare by their real parts first, so no minimum crosses a family's edge.
-    scaled = family + 1j * (p_values[order] * sizes[family] / rank)
+    scaled = family + 1j * (p_values[order] * sizes[order] / rank)
     adjusted = np.empty(len(order))
     adjusted[order] = np.minimum.accumulate(scaled[::-1])[::-1].imag
-    return adjusted
+    return np.minimum(adjusted, 1)
 
 
 def bayesian_fdr(null_probability: Floats) -> Floats:

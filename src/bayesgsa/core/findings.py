@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from bayesgsa.core.arrays import Floats
-from bayesgsa.core.gene_sets import incidence
+from bayesgsa.core.arrays import Flags, Floats
 
 Record = dict[str, Any]
 """A part of run.json."""
@@ -25,6 +24,7 @@ class Run(TypedDict):
     studies: list[Record]
     species: str | None
     gene_sets: list[Record]
+    signed: NotRequired[bool]
     notes: list[str]
     cautions: list[str]
     """Those of `notes` that the user must see."""
@@ -48,8 +48,10 @@ class Evidence:
     set_arrays: dict[str, np.ndarray] = field(default_factory=dict)
     """Arrays with one row a set, which are reordered with the table."""
     arrays: dict[str, np.ndarray] = field(default_factory=dict)
-    notes: tuple[str, ...] = ()
-    """Follow those that the method made with `note` and `caution`."""
+    gene_changes: Floats | None = None
+    """On the scale of z, for grouping the sets. By default, the studies' combined z."""
+    leads: Flags | None = None
+    """The sets that represent a group whatever genes they share."""
 
 
 @dataclass(frozen=True)
@@ -63,9 +65,11 @@ class Findings:
 
     @property
     def membership(self) -> sparse.csr_array:
-        """Which row of `genes` belongs to which row of `sets`."""
+        """Which row of `genes` belongs to which row of `sets`, with its signed weight."""
         rows = np.repeat(np.arange(len(self.sets)), self.sets["size"].to_numpy())
-        return incidence(rows, self.arrays["members"], (len(self.sets), len(self.genes)))
+        weights = self.arrays.get("weights", np.ones(len(rows), np.float32))
+        shape = len(self.sets), len(self.genes)
+        return sparse.csr_array((weights, (rows, self.arrays["members"])), shape)
 
 
 def study_column(column: str, study: str) -> str:

@@ -6,6 +6,8 @@ from typing import Any
 
 USUAL_FDR = 0.1
 """The threshold of a finding, unless the user gives another."""
+LOOSEST_FDR = 0.25
+"""Sets up to this FDR are grouped and described, so that any stricter threshold can be shown."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ function of the cosine between its vector and a direction, so all rotations are 
 """
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -31,8 +31,8 @@ class View:
     effects: int
     """How many directions are tested together."""
     df: float
-    gain: Floats
-    """The log of the factor by which this view cuts each gene's noise, less its mean."""
+    gain: Floats | None
+    """The log of the factor by which an adjusted view cuts each gene's noise, less its mean."""
     lopsided: Floats | None
     """The samples' basis, where the contrast rests on a few of them."""
 
@@ -45,9 +45,14 @@ class View:
         """The tested directions, as the one frame of a batch."""
         return _orthonormal(self.transform[None, :, : self.effects])
 
-    def z(self, vectors: Floats) -> Floats:
-        """These genes' observed z."""
-        return self.z_table.take(self.steps(vectors, self.observed())[:, 0], mode="clip")
+    @property
+    def residual_df(self) -> int:
+        return len(self.transform) - self.effects
+
+    @cached_property
+    def z(self) -> Floats:
+        """The genes' observed z."""
+        return self.z_table.take(self.steps(self.vectors, self.observed())[:, 0], mode="clip")
 
     def rotations(self, rng: np.random.Generator, count: int) -> Floats:
         """Random frames: count by directions by effects."""
@@ -59,12 +64,12 @@ class View:
         frames = self.transform @ draws
         return _orthonormal(frames.reshape(len(frames), count, self.effects).swapaxes(0, 1))
 
-    def noise(self, vectors: Floats, most_directions: int) -> Floats:
-        """The residual parts of these genes, all as long as the noise of a typical z is wide."""
+    def noise(self, most_directions: int) -> Floats:
+        """The residual parts of the genes, all as long as the noise of a typical z is wide."""
         tested = self.observed()[0].astype(np.float32)
-        residuals = vectors - (vectors @ tested) @ tested.T
+        residuals = self.vectors - (self.vectors @ tested) @ tested.T
         variance = np.mean(np.vecdot(residuals, residuals)) * (self.df + self.effects)
-        variance /= len(self.transform) - self.effects
+        variance /= self.residual_df
         residuals = residuals[:, -most_directions:]
         squares = np.maximum(np.vecdot(residuals, residuals), 1e-20)
         return residuals * np.sqrt(np.float32(variance) / squares)[:, None]
@@ -95,13 +100,14 @@ def views(fit: Fit) -> tuple[View, View]:
     cosine = np.interp(np.abs(fit.z), np.append(0, z_table[_STEPS:]), np.append(0, _COSINES))
     length = np.sqrt((noise + prior_df) / (1 - cosine**2))
     data[:, :effects] = _effect_directions(fit) * (cosine * length)[:, None]
+    own_residuals = fit.samples.basis.shape[1] == data.shape[1]
     plain = View(
         data / length.astype(np.float32)[:, None],
         np.eye(data.shape[1]),
         effects,
         prior_df + directions,
-        np.zeros(len(data)),
-        _lopsided(fit.samples.basis, effects),
+        None,
+        _lopsided(fit.samples.basis, effects) if own_residuals else None,
     )
     return plain, _without_factors(plain, data, noise, prior_df)
 

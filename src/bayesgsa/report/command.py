@@ -77,6 +77,7 @@ def _study_keywords(study: Record, number: str = "") -> Record:
 def _analysis_keywords(run: Record) -> Record:
     options = {name: run["options"][name] for name in ("seed", *run["changed_options"])}
     keywords = {"method": run["method"], "species": run.get("species"), **options}
+    keywords["signed"] = run.get("signed") or None
     return {name: value for name, value in keywords.items() if value is not None}
 
 

@@ -9,7 +9,7 @@ from bayesgsa.core.findings import Findings
 from bayesgsa.core.method_record import USUAL_FDR
 from bayesgsa.report import views, words
 from bayesgsa.report.paragraph import methods_paragraph
-from bayesgsa.results.drivers import combined_z, direction_signs
+from bayesgsa.results.groups import combined_z, direction_signs
 
 _GROUPS_SHOWN = 8
 _NAME_WIDTH = 48

@@ -10,7 +10,8 @@ import pandas as pd
 from bayesgsa.core.arrays import Floats, Ints
 from bayesgsa.core.errors import InputError, examples
 from bayesgsa.core.findings import Findings, Record, study_column
-from bayesgsa.results.drivers import LOOSEST_FDR, combined_z, direction_signs, strongest_first
+from bayesgsa.core.method_record import LOOSEST_FDR
+from bayesgsa.results.groups import combined_z, direction_signs, strongest_first
 from bayesgsa.results.sample_arrays import HEAT_MISSING
 
 GENES_SHOWN = 25
@@ -72,7 +73,8 @@ def by_study(findings: Findings, column: str, names: list[str] | None = None) ->
 def gene_tests(findings: Findings, column: str) -> pd.DataFrame:
     """`by_study`, less any ranked list: its z follows from ranks, and tests no gene."""
     studies = findings.run["studies"]
-    return by_study(findings, column, [one["name"] for one in studies if not one["is_ranking"]])
+    tested = ("matrix", "table")
+    return by_study(findings, column, [one["name"] for one in studies if one["kind"] in tested])
 
 
 def finding_groups(findings: Findings, fdr: float) -> list[list[int]]:
@@ -162,8 +164,9 @@ def study_effects(findings: Findings, without: bool = False) -> Measure | None:
         [study_column(column + ending, name) for name in names]
         for column in ("effect", "standard_error")
     )
-    if effects[0] in sets:
-        return _with_errors(set_measure(findings).label, sets[effects], sets[errors])
+    if any(column in sets for column in effects):  # A list of genes has none.
+        estimates, spreads = (sets.reindex(columns=own) for own in (effects, errors))
+        return _with_errors(set_measure(findings).label, estimates, spreads)
     if without or len(names) == 1:
         return None
     z = by_study(findings, "z")

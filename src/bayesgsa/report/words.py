@@ -54,7 +54,8 @@ def verdict(findings: Findings, fdr: float) -> str:
 def sample_words(study: dict[str, Any]) -> str:
     """A study's size, such as '17 WT and 33 MUT samples'."""
     if "samples" not in study:
-        return "a ranked list of genes" if study["is_ranking"] else "a table of gene effects"
+        kinds = {"ranking": "a ranked list of genes", "table": "a table of gene effects"}
+        return kinds.get(study["kind"], study["comparison"])
     unit = "block" if study["blocking"] == "between" else "sample"
     if len(study["groups"]) < 2:
         return counted(study["samples"], unit)

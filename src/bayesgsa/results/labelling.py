@@ -2,21 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
-from bayesgsa.core.arrays import Floats, Names
+from bayesgsa.core.arrays import Floats, Ints, Names
 from bayesgsa.core.fdr import benjamini_hochberg, where_known
 from bayesgsa.core.findings import Evidence, Findings, study_column
+from bayesgsa.core.method_record import LOOSEST_FDR
 from bayesgsa.genes.align import Aligned
 from bayesgsa.genes.fit import Fit, study_information
 from bayesgsa.io.saved_result import plain
 from bayesgsa.methods.registry import find_method, resolve_options
 from bayesgsa.results.about import about
-from bayesgsa.results.drivers import combined_z, direction_signs, representatives
+from bayesgsa.results.groups import direction_signs, representatives, stouffer
 from bayesgsa.results.paths import without_home
 from bayesgsa.results.sample_arrays import sample_arrays
 
@@ -30,20 +31,14 @@ def label_findings(
     that the method had, whose cells are then empty.
     """
     aligned = _with_fits(aligned, fits)
-    order = np.argsort(-evidence.strength, kind="stable")
     genes = _gene_table(aligned, evidence)
-    columns = {"size": aligned.sizes, **evidence.sets}
-    if len(set(aligned.collections)) > 1:
-        columns["collection"] = aligned.collections
-    names = aligned.set_names[order]
-    sets = _table({name: values[order] for name, values in columns.items()}, names, "set")
-
+    order, columns = set_columns(aligned, evidence)
+    sets = _table(columns, aligned.set_names[order], "set")
     membership = aligned.membership[order]
-    signs, fdr = direction_signs(sets), sets["fdr"].to_numpy()
-    sets["group"] = names[representatives(membership, combined_z(genes), signs, fdr)]
-
     arrays = {name: values[order] for name, values in evidence.set_arrays.items()}
     arrays["members"] = membership.indices.astype(np.int32)
+    if (membership.data != 1).any():
+        arrays["weights"] = membership.data
     arrays |= evidence.arrays | sample_arrays(aligned)
     method = find_method(run["method"])
     defaults = resolve_options(method, {})
@@ -54,10 +49,41 @@ def label_findings(
     return replace(findings, run=findings.run | {"about": about(method, findings)})
 
 
+class SetColumns(NamedTuple):
+    order: Ints
+    """The aligned sets, best first."""
+    columns: dict[str, np.ndarray]
+    """In that order."""
+
+
+def set_columns(aligned: Aligned, evidence: Evidence) -> SetColumns:
+    order = np.argsort(-evidence.strength, kind="stable")
+    columns = {"size": aligned.sizes, **evidence.sets}
+    if (aligned.collections != aligned.collections[0]).any():
+        columns["collection"] = aligned.collections
+    found, groups = order[columns["fdr"][order] <= LOOSEST_FDR], aligned.set_names
+    if len(found) > 1:
+        z = evidence.gene_changes
+        if z is None:
+            z = stouffer(np.array([aligned.spread(at, f.z) for at, f in enumerate(aligned.fits)]))
+        signs = direction_signs(columns)
+        groups = groups[representatives(aligned.membership, z, signs, found, evidence.leads)]
+    columns["group"] = groups
+    return SetColumns(order, {name: values[order] for name, values in columns.items()})
+
+
 def describe_fit(fit: Fit) -> dict[str, Any]:
     """What `run.json` says of a study's design."""
     facts: dict[str, Any] = {"name": fit.name, "genes": len(fit.genes)}
-    facts["is_ranking"] = fit.is_ranking
+    facts["kind"] = fit.kind
+    if fit.is_list:
+        return facts | {
+            "design": "effects",
+            "comparison": f"a list of {np.count_nonzero(fit.z):,} genes against its background",
+            "up_means": "listed as up" if fit.has_directions else "on the list",
+            "has_sample_size": False,
+            "has_directions": fit.has_directions,
+        }
     if fit.samples is None:
         return facts | {
             "design": "effects",
@@ -89,7 +115,7 @@ def _with_fits(aligned: Aligned, fits: Sequence[Fit]) -> Aligned:
 
 def _gene_table(aligned: Aligned, evidence: Evidence) -> pd.DataFrame:
     columns = dict(evidence.genes)
-    if len(aligned.fits) > 1 and not all(fit.is_ranking for fit in aligned.fits):
+    if len(aligned.fits) > 1 and any(map(_tests_genes, aligned.fits)):
         columns |= _gene_test(_pooled_z(aligned))
     for study, fit in enumerate(aligned.fits):
         for column, values in fit_columns(fit).items():
@@ -118,7 +144,12 @@ def fit_columns(fit: Fit) -> dict[str, np.ndarray]:
                 columns[f"log_fold_change[{name}]"] = effects / unit
         columns["standard_error"] = fit.standard_error / unit
         columns["t"] = fit.effect / fit.standard_error
-    return columns | {"z": fit.z} | ({} if fit.is_ranking else _gene_test(fit.z))
+    return columns | {"z": fit.z} | (_gene_test(fit.z) if _tests_genes(fit) else {})
+
+
+def _tests_genes(fit: Fit) -> bool:
+    """A ranking's z only restates its ranks, and a list's only marks its hits."""
+    return fit.kind in ("matrix", "table")
 
 
 def _gene_test(z: Floats) -> dict[str, Floats]:
@@ -132,7 +163,7 @@ def _pooled_z(aligned: Aligned) -> Floats:
     for fit, positions, own in zip(
         aligned.fits, aligned.positions, study_information(aligned.fits), strict=True
     ):
-        if not fit.is_ranking:
+        if _tests_genes(fit):
             total[positions] += np.sqrt(own) * fit.mean_contrast.z
             information[positions] += own
     return total / np.sqrt(np.where(information > 0, information, np.nan))

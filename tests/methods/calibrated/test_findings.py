@@ -84,7 +84,8 @@ def test_three_against_three(shared):
 
 def test_colorectal_cancer(shared):
     found = called(analyse(shared, ["colorectal_cancer"], "disease", "control"))
-    assert {"COAGULATION", "ANGIOGENESIS", "EPITHELIAL_MESENCHYMAL_TRANSITION"} <= set(found[:5])
+    assert {"COAGULATION", "ANGIOGENESIS", "EPITHELIAL_MESENCHYMAL_TRANSITION"} <= set(found[:6])
+    assert found[0] == "EPITHELIAL_MESENCHYMAL_TRANSITION"
 
 
 def test_prostate(shared):

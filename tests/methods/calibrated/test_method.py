@@ -37,10 +37,12 @@ def test_the_table_is_coherent(seed, cases, controls, shift):
     result = run(*two_groups(seed, 300, cases, controls, shift), rotations=100)
     sets, genes = result.sets, result.genes
     assert not sets.isna().any().any()
-    assert sets["p_value"].is_monotonic_increasing
-    assert sets["fdr"].is_monotonic_increasing
-    assert (sets["probability"].diff().dropna() <= 1e-12).all()
-    assert sets[["p_value", "fdr", "probability"]].stack().between(0, 1).all()
+    assert (sets["fdr"] > 0.1).is_monotonic_increasing
+    assert sets.query("fdr > 0.1")["p_value"].is_monotonic_increasing
+    by_p_value = sets.sort_values("p_value")
+    assert by_p_value["fdr"].is_monotonic_increasing
+    assert (by_p_value["probability"].diff().dropna() <= 1e-12).all()
+    assert sets.filter(regex="^p_|fdr|probability").stack().between(0, 1).all()
     assert sets["effect"].between(sets["effect_low"], sets["effect_high"]).all()
     assert (sets["magnitude"] >= sets["effect"].abs()).all()
     assert (genes["probability_up"] + genes["probability_down"]).between(0, 1 + 1e-9).all()
@@ -63,7 +65,7 @@ def correlated_noise(seed):
 
 
 def test_correlated_noise_is_seldom_called():
-    runs = [called(run(*correlated_noise(seed), rotations=200)) for seed in range(300)]
+    runs = [called(run(*correlated_noise(seed), rotations=200)) for seed in range(600)]
     assert np.mean([bool(calls) for calls in runs]) <= 0.1
 
 
@@ -120,6 +122,27 @@ def test_studies_with_no_gene_in_common_still_combine():
     best = analyze(studies, first[2]).sets.iloc[0]
     assert (best.name, best["studies_supporting"]) == ("set00", 1)
     assert np.isnan(best["effect:second"])
+
+
+def test_each_nulls_evidence_says_why_a_set_was_not_called():
+    values, sheet, sets = two_groups(genes=3000, cases=10, controls=10, shift=0, set_size=50)
+    values.iloc[50:, 10:] += np.random.default_rng(1).normal(0, 1.5, (2950, 1))
+    values.iloc[0, 10:] += 1
+    table = run(values, sheet, sets).sets
+    assert table.loc["set00", "p_sample_null"] > 0.05
+    assert table.drop("set00")["p_sample_null"].max() < 1e-3 < 0.2 < table["p_gene_null"].median()
+
+
+def test_two_pairs_are_named_as_the_reason_for_finding_little():
+    values, sheet, sets = two_groups(cases=2, controls=2, shift=1)
+    paired = Study(values, sheet.assign(pair=list("abab")), CONTRAST, block="pair")
+    assert "only 1 degree of freedom" in " ".join(analyze(paired, sets).run["cautions"])
+    assert not run(*two_groups(cases=3, controls=3, shift=0)).run["cautions"]
+
+
+def test_a_huge_change_is_found_by_a_small_study_among_thousands_of_sets():
+    values, sheet, sets = two_groups(genes=20_000, cases=4, controls=4, shift=8, set_size=10)
+    assert called(run(values, sheet, sets)) == {"set00"}
 
 
 def test_a_table_of_effects_is_held_to_the_assumed_correlation():

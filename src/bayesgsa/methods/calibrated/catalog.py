@@ -19,15 +19,26 @@ from bayesgsa.core.method_record import (
 from bayesgsa.core.prose import for_studies
 
 _ROTATIONS = Option(
-    "rotations", int, 1000, "Draws from the sample null.", minimum=100, maximum=1_000_000
+    "rotations",
+    int,
+    1000,
+    "Draws from the sample null, for a set whose call is in doubt.",
+    minimum=100,
+    maximum=1_000_000,
 )
 _CORRELATION = Option(
     "correlation",
     float,
-    0.2,
-    "The correlation assumed within a set, for a table of gene effects.",
+    None,
+    "Without a matrix: one correlation within every set, in place of the reference.",
     minimum=0,
     maximum=0.9,
+)
+_REFERENCE = Option(
+    "reference",
+    str,
+    "shipped",
+    "Which genes move together anyway: 'shipped', 'none', or an expression matrix of your own.",
 )
 _COLUMNS = (
     DIRECTION,
@@ -39,9 +50,33 @@ _COLUMNS = (
         axis="Mean change of the set's genes, in standard deviations",
     ),
     *interval_of("effect"),
+    Column("log_fold_change", "Mean log2 fold change of the set's genes", "Log2 fold", "effect"),
+    Column("overlap", "The set's genes that are on the list", "On the list", "count"),
+    Column(
+        "fold_enrichment",
+        "The overlap, over what the background would give",
+        "Enrichment",
+        axis="Genes on the list, over those expected",
+    ),
+    Column("overlap_genes", "All of the set's genes that are on the list"),
+    Column(
+        "driver_probability",
+        "Probability that the set explains change which no other set does",
+        "Driver",
+        "probability",
+    ),
     Column("magnitude", "Typical change of a gene, whichever way it goes", "Magnitude", "effect"),
     PROBABILITY,
     P_VALUE,
+    Column("p_sample_null", "Evidence that the set changed at all", "Changed, p", "small", False),
+    Column(
+        "p_gene_null",
+        "Evidence that it changed more than other genes",
+        "Stands out, p",
+        "small",
+        False,
+    ),
+    Column("one_gene", "Whether it would be called but for resting on one gene"),
     SIZE,
     *SHARES,
     Column("adjusted", "Whether its best evidence came with the hidden factors taken out"),
@@ -80,6 +115,12 @@ _CITATIONS = (
         "Langsrud 2005", "Langsrud Ø (2005). Rotation tests. Statistics and Computing 15:53–60."
     ),
     Citation(
+        "Wang et al. 2020",
+        "Wang G, Sarkar A, Carbonetto P, Stephens M (2020). A simple new approach to variable "
+        "selection in regression, with application to genetic fine mapping. Journal of the Royal "
+        "Statistical Society B 82:1273–1300.",
+    ),
+    Citation(
         "Ritchie et al. 2015",
         "Ritchie ME, et al. (2015). limma powers differential expression analyses for "
         "RNA-sequencing and microarray studies. Nucleic Acids Research 43:e47.",
@@ -88,28 +129,45 @@ _CITATIONS = (
 
 
 def _sentences(run: Mapping[str, Any]) -> list[str]:
-    studies, options = run["studies"], run["options"]
-    matrices = [study for study in studies if "samples" in study]
-    tables = [study for study in studies if "samples" not in study]
-    background = run["model"].get("background", "comparable genes")
+    studies, options, model = run["studies"], run["options"], run["model"]
+    kinds: dict[str, list[dict[str, Any]]] = {"matrix": [], "table": [], "ranking": [], "list": []}
+    for study in studies:
+        kinds[study["kind"]].append(study)
+    turned = [study for study in studies if study["name"] in model["rotated"]]
+    both = (
+        "Each set was given a frequentist test for upward, downward and mixed change. A set had to "
+        f"stand out both against no change and against {model['background']}"
+    )
     fitted = (
         "Each gene was fitted by a linear model, with its variance moderated as in limma "
         "(Ritchie et al. 2015)"
     )
     rotated = (
-        f"The null of no change came from {options['rotations']:,} random rotations of the samples "
-        "(Langsrud 2005), both as fitted and with any hidden sample-level factors taken out"
+        f"The null of no change came from up to {options['rotations']:,} random rotations of the "
+        "samples (Langsrud 2005), both as fitted and with any hidden sample-level factors taken out"
     )
+    compared = "Each set's {} was given a frequentist test against " + model["background"]
+    known = model["reference_coverage"] >= 0.5
+    origin = "bayesgsa's" if options["reference"] == "shipped" else "a"
+    expected = f"the correlation that {origin} co-expression reference expects of them"
+    assumed = expected if known else "a typical pathway's correlation"
+    if options["correlation"] is not None:
+        assumed = f"a correlation of {options['correlation']:g}"
     assumed = (
-        "There were no samples to resample, so the genes of a set were assumed to have a "
-        f"correlation of {options['correlation']:g}"
+        f"Samples could not be resampled, so the genes of a set were assumed to have {assumed}"
     )
+    prior = f"The residual correlation of a set's genes was shrunk towards {expected}"
     return [
-        *for_studies(matrices, studies, fitted),
-        "Each set was given a frequentist test for upward, downward and mixed change",
-        f"A set had to stand out both against no change and against {background}",
-        *for_studies(matrices, studies, rotated),
-        *for_studies(tables, studies, assumed),
+        *for_studies(kinds["matrix"], studies, fitted),
+        *for_studies(kinds["matrix"] + kinds["table"], studies, both),
+        *for_studies(kinds["ranking"], studies, compared.format("mean score")),
+        *for_studies(kinds["list"], studies, compared.format("share of listed genes")),
+        *for_studies(turned, studies, rotated),
+        *for_studies(turned * known, studies, prior),
+        *for_studies([s for s in studies if s not in turned], studies, assumed),
+        "The evidence had to hold without the set's strongest gene",
+        "The findings were ordered by a Bayesian model in which overlapping sets compete for the "
+        "genes that they share, solved as a sum of single effects (Wang et al. 2020)",
     ]
 
 
@@ -117,10 +175,11 @@ METHODS = (
     Method(
         "calibrated",
         "bayesgsa.methods.calibrated.method:run",
-        (_ROTATIONS, _CORRELATION),
+        (_ROTATIONS, _REFERENCE, _CORRELATION),
         columns=_COLUMNS,
         gene_columns=_GENE_COLUMNS,
         sentences=_sentences,
         citations=_CITATIONS,
+        takes_weights=True,
     ),
 )

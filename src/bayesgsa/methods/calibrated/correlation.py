@@ -1,107 +1,128 @@
 """What the correlation between a set's genes adds to the spread of its score.
 
 Two scores have a covariance of about b₁²ρ + b₂²ρ²/2, where ρ is the correlation of the genes'
-noise and b₁ and b₂ are the score's mean slope and curvature.
+noise, and b₁ and b₂ are the score's mean slope and curvature (the first terms of Mehler's formula).
 """
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from bayesgsa.core.arrays import Floats, Ints
-from bayesgsa.core.parallel import batches, map_threads
+from bayesgsa.core.arrays import Flags, Floats
+from bayesgsa.methods.calibrated import tuning
 from bayesgsa.methods.calibrated.panel import Panel
-from bayesgsa.methods.calibrated.scores import with_mixed
+from bayesgsa.methods.calibrated.set_layout import Layout
+from bayesgsa.methods.calibrated.tails import cumulants, powers
 
 _NODES = np.linspace(-6, 6, 121)
 _DENSITY = np.exp(-(_NODES**2) / 2) / np.exp(-(_NODES**2) / 2).sum()
-# Shared noise has a few factors, so it has this share of the skew of a single one.
-_SKEW_OF_SEVERAL_FACTORS = 0.5
 _MOST_DIRECTIONS, _LEAST_DIRECTIONS_A_STUDY = 400, 16
-_BATCH_CELLS = 500_000
+_MOST_BACKGROUND = 4000
+_LEAST_REFERENCE_GENES = 500
 
 
-def residual_excess(panel: Panel) -> Floats:
-    """Cumulants by alternatives and sets, for correlation beyond that of the background's genes."""
-    noise = _noise_vectors(panel)
-    members, sizes = panel.membership, panel.sizes
-    centred = noise.copy()
-    for kind in np.unique(panel.classes):
-        centred[panel.classes == kind] -= noise[panel.classes == kind].mean(axis=0)
-    sums = members @ centred
-    linear = np.vecdot(sums, sums) - members @ np.vecdot(centred, centred)
-    typical = noise[panel.core].T @ noise[panel.core] / panel.core.sum()
-    quadratic = (
-        _squared_correlations(noise, members)
-        - members @ np.vecdot(noise, noise) ** 2
-        - 2 * (sizes - 1) * (members @ np.vecdot(noise @ typical, noise))
-        + sizes * (sizes - 1) * np.sum(typical**2)
-    )
-    pairs = np.maximum(linear, 0), np.maximum(quadratic, 0)
-    return _cumulants(panel, *pairs, panel.scorer.scale, _SKEW_OF_SEVERAL_FACTORS)
+class PairSums(NamedTuple):
+    """Over each set's ordered pairs of genes. Each is by sets, or by contrasts and sets."""
+
+    linear: Floats
+    """Of ρ."""
+    squared: Floats
+    """Of ρ²."""
 
 
-def assumed_excess(panel: Panel, correlation: float, spread: float) -> Floats:
-    """The same for the studies that have no samples, when all genes' z have this spread."""
-    share = np.zeros(len(panel.genes))
-    for part in panel.parts:
-        if part.view is None:
-            share[part.rows] += part.weights**2
-    if not share.any():
-        return np.zeros(())
-    shared = correlation * (panel.membership @ share) / np.maximum(panel.sizes, 1)
-    pairs = panel.sizes * (panel.sizes - 1)
-    return _cumulants(panel, pairs * shared, pairs * shared**2, spread, 1)
+def excess(panel: Panel, sums: PairSums, spread: Floats, skew: float = 1.0) -> Floats:
+    """Cumulants by contrasts, alternatives and sets, when each contrast's z has this spread."""
+    scores = _at_nodes(panel, spread) * _DENSITY
+    slope = (np.vecdot(scores, _NODES) / spread[:, None])[..., None]
+    curvature = np.abs(np.vecdot(scores, _NODES**2 - 1) / spread[:, None] ** 2)[..., None]
+    first = slope**2 * sums.linear[..., None, :]
+    second = curvature / 2 * np.sqrt(sums.squared)[..., None, :]
+    squared = second * second
+    third = skew * second * (6 * first + 8 * squared)
+    return np.array([np.zeros(third.shape), first + 2 * squared, third])
 
 
-def _cumulants(
-    panel: Panel, linear: Floats, quadratic: Floats, spread: float, skew: float
-) -> Floats:
-    """From the sums of ρ and of ρ² over each set's ordered pairs of genes."""
-    scores = with_mixed(panel.scorer(_NODES * spread)) * _DENSITY
-    slope = (scores @ _NODES / spread)[:, None]
-    curvature = np.abs(scores @ (_NODES**2 - 1) / spread**2)[:, None]
-    first, second = slope**2 * linear, curvature * np.sqrt(quadratic) / 2
-    third = skew * (6 * first * second + 8 * second**3)
-    return np.array([0 * first, first + 2 * second**2, third])
+def independent_null(panel: Panel) -> Floats:
+    """The cumulants of the sets' sums, if every z were standard normal and on its own."""
+    own = cumulants(np.vecdot(powers(_at_nodes(panel, np.ones(len(panel.z)))), _DENSITY))
+    totals = [panel.layout.weights.power(k).sum(axis=1, dtype=float) for k in (1, 2, 3)]
+    return own[..., None] * np.array(totals)[:, None, None]
 
 
-def _noise_vectors(panel: Panel) -> Floats:
-    """Rows whose products are the covariances of the genes' pooled z, from the residuals."""
+def _at_nodes(panel: Panel, spread: Floats) -> Floats:
+    return panel.scorer(_NODES * spread[:, None]).astype(float)
+
+
+def noise_vectors(panel: Panel) -> Floats:
+    """Genes by directions: rows whose products are the covariances of the pooled z."""
     kept = max(_MOST_DIRECTIONS // len(panel.parts), _LEAST_DIRECTIONS_A_STUDY)
-    blocks = [np.zeros((len(panel.genes), 0), np.float32)]
+    blocks = []
     for part in panel.parts:
-        if part.view is not None and len(part.rows):
-            noise = part.view.noise(part.vectors, kept)
-            blocks.append(np.zeros((len(panel.genes), noise.shape[1]), np.float32))
+        if part.view is not None:
+            noise = part.view.noise(kept)
+            if len(panel.parts) == 1:
+                return noise
+            blocks.append(np.zeros((len(panel.layout.classes), noise.shape[1]), np.float32))
             blocks[-1][part.rows] = noise * part.weights[:, None]
     return np.hstack(blocks)
 
 
-def _squared_correlations(noise: Floats, members: sparse.csr_array) -> Floats:
-    """Each set's sum of squared products of its genes' rows, a gene with itself included."""
-    sizes = np.diff(members.indptr)
-    padded = np.vstack([noise, np.zeros((1, noise.shape[1]), np.float32)])
-    genes = np.append(members.indices, len(noise))
-    sums = np.zeros(len(sizes))
+def residual_sums(panel: Panel, noise: Floats) -> Floats:
+    """Σρ beyond the background's: the residuals' own, with the reference as a prior.
 
-    def work(sets: Ints) -> None:
-        places = np.arange(sizes[sets].max())
-        inside = places < sizes[sets, None]
-        rows = padded.take(genes[np.where(inside, members.indptr[sets, None] + places, -1)], axis=0)
-        products = rows @ rows.mT if len(places) < noise.shape[1] else rows.mT @ rows
-        sums[sets] = np.einsum("sij,sij->s", products, products)
+    With d residual directions, the reference has the weight 12 / (d + 12).
+    """
+    layout = panel.layout
+    kinds = np.equal.outer(np.arange(layout.classes.max() + 1), layout.classes).astype(np.float32)
+    means = kinds @ noise / np.maximum(kinds.sum(axis=1, keepdims=True), 1)
+    centred = (
+        layout.signed_rows(noise) - means[layout.classes[layout.genes]] * layout.signs[:, None]
+    )
+    directions = sum(part.view.residual_df for part in panel.parts if part.view is not None)
+    variance = np.vecdot(noise, noise).mean() * tuning.REFERENCE_MARGIN
+    own = directions * layout.correlation_sums(centred)
+    prior = tuning.REFERENCE_DF * variance * layout.expected_sums
+    return np.maximum(own + prior, 0) / (directions + tuning.REFERENCE_DF * layout.known_pairs)
 
-    for _ in map_threads(work, _like_sized(sizes, noise.shape[1])):
-        pass
-    return sums
+
+def residual_squares(layout: Layout, noise: Floats, chosen: Flags) -> Floats:
+    """Σρ² beyond the background's for the chosen sets, and zero for the others."""
+    core = np.flatnonzero(layout.core)
+    background = noise[core[:: -(-len(core) // _MOST_BACKGROUND)]]
+    squares = np.zeros(len(chosen))
+    squares[chosen] = layout.squared_sums(noise[layout.genes], background, np.flatnonzero(chosen))
+    return np.maximum(squares, 0)
 
 
-def _like_sized(sizes: Ints, width: int) -> Iterator[Ints]:
-    """Batches of sets that waste little when padded to one size."""
-    classes = np.ceil(2 * np.log2(np.maximum(sizes, 1)))
-    for level in np.unique(classes):
-        sets = np.flatnonzero(classes == level)
-        for batch in batches(len(sets), int(_BATCH_CELLS / 2 ** (level / 2) / (width + 1))):
-            yield sets[batch]
+def table_sums(panel: Panel, allowance: tuning.Allowance, flat: float | None) -> PairSums:
+    """For the share of each set's z that tables give. `flat` is the user's own correlation."""
+    layout, share = panel.layout, np.zeros(len(panel.layout.classes))
+    for part in panel.tables:
+        share[part.rows] += part.weights**2
+    share = layout.sums(share[layout.genes]) / np.maximum(layout.sizes, 1)
+    if flat is not None:
+        return PairSums(layout.pairs * flat * share, layout.pairs * (flat * share) ** 2)
+    linear, squared = layout.allowed_sums(allowance), layout.allowed_squares(allowance)
+    return PairSums(linear * share, squared * share**2)
+
+
+def noisiness(panel: Panel) -> Floats:
+    """By contrast: how far the tables' z lie along the reference's directions; 1 is typical.
+
+    Along a direction with the eigenvalue λ, z has the variance 1 + κλ. The estimate of κ weights
+    the directions about equally, and is shrunk a little towards the typical one.
+    """
+    layout = panel.layout
+    genes = layout.core & (layout.reference_rows >= 0)
+    if genes.sum() < _LEAST_REFERENCE_GENES:
+        return np.ones((len(panel.z), 1))
+    loadings = layout.loadings(genes)
+    loadings -= loadings.mean(axis=0)
+    sizes, axes = np.linalg.eigh((loadings.T @ loadings).astype(float))
+    sizes = np.maximum(sizes, 1e-6)
+    directions = loadings @ (axes / np.sqrt(sizes)).astype(np.float32)
+    z = panel.pool(panel.tables, [part.z for part in panel.tables]).compress(genes, axis=1)
+    along = (z[:, None] @ directions)[:, 0] ** 2 / np.maximum(z.var(axis=1, keepdims=True), 1e-12)
+    weights = 1 / (sizes + 3)
+    alignment = np.vecdot(along - 1, weights) / (sizes @ weights) / tuning.TYPICAL_ALIGNMENT
+    return (np.maximum(alignment, 0)[:, None] + 0.3) / 1.3

@@ -2,55 +2,72 @@
 
 import numpy as np
 
-from bayesgsa.core.arrays import Floats, Ints, Names
+from bayesgsa.core.arrays import Flags, Floats, Ints, Names
+from bayesgsa.methods.calibrated import tuning
 from bayesgsa.methods.calibrated.scores import DOWN, MIXED, UP
+from bayesgsa.methods.calibrated.set_effects import Estimate
+from bayesgsa.methods.calibrated.set_layout import Layout
+from bayesgsa.methods.calibrated.sources import standardised
 from bayesgsa.methods.calibrated.testing import Tests
 
-# A set has a direction when this share of its genes' evidence points one way.
-_ONE_WAY_SHARE = 0.8
-_DIRECTION_P = 0.01
-_LEADING_Z = 1.5
+DIRECTIONS = np.array(["mixed", "up", "down"], dtype=object)
+UNKNOWN = np.array(["unknown"], dtype=object)
 _MOST_LEADING = 50
 
 
-def member_z(tests: Tests) -> tuple[Ints, Ints, Floats]:
-    """The set, the gene and the scaled z of each membership, in the set's more telling view."""
-    first = tests.panels[0]
-    sets = np.repeat(np.arange(len(first.sizes)), np.diff(first.membership.indptr))
-    z = np.array([panel.z / panel.scorer.scale for panel in tests.panels])
-    columns = first.membership.indices
-    return sets, first.genes[columns], z[tests.best[0][sets], columns]
+def changes_by_view(change: Floats, tests: Tests, layout: Layout) -> Floats:
+    """Views by contrasts by genes: the fold changes' view, then the tests' other ones."""
+    others = () if tests.other_z is None else tests.other_z
+    return np.array([change, *(standardised(z, layout.core) for z in others)])
 
 
-def directions(tests: Tests, effect: Floats) -> Ints:
-    """Up or down where the evidence and the mean effect both say so; otherwise mixed."""
-    view, alternative = tests.best
-    evidence = np.array(
-        [panel.membership @ np.maximum(panel.scores[[UP, DOWN]].T, 0) for panel in tests.panels]
+def directions(layout: Layout, change: Floats, mean: Estimate) -> Ints:
+    """Contrasts by sets, from `change`, which is contrasts by genes.
+
+    Each side's mass is the sum of the genes' changes beyond 1, less what as many ordinary genes
+    would give. A set is mixed when its mean could be zero, and either both sides have much or the
+    mean goes against the larger.
+    """
+    held, core = layout.signed(change), change.compress(layout.core, axis=1)
+    positive = layout.sums((layout.signs > 0).astype(np.float32))
+    usual = [_mass(way * core).mean(axis=1, keepdims=True) for way in (1, -1)]
+    up, down = (
+        layout.sums(_mass(way * held)) - positive * same - (layout.sizes - positive) * other
+        for way, (same, other) in ((1, usual), (-1, usual[::-1]))
     )
-    up, down = evidence[view % 2, np.arange(len(view))].T
-    is_up = (alternative == UP) | ((alternative == MIXED) & (up > _ONE_WAY_SHARE * (up + down)))
-    is_down = (alternative == DOWN) | (
-        (alternative == MIXED) & (down > _ONE_WAY_SHARE * (up + down))
+    weaker, stronger = np.minimum(up, down), np.maximum(up, down)
+    effect, interval = mean.effect, mean.interval()
+    both = (weaker > 0) & ((weaker >= tuning.BOTH_WAYS * stronger) | ((up > down) != (effect > 0)))
+    both &= (interval["effect_low"] <= 0) & (interval["effect_high"] >= 0)
+    return np.where(both | (effect == 0), MIXED, np.where(effect > 0, UP, DOWN))
+
+
+def _mass(change: Floats) -> Floats:
+    return np.clip(change - 1, 0, tuning.RANKING_REACH)
+
+
+def borne_out(direction: Ints, tests: Tests) -> Ints:
+    """Several cases can change a set while their mean does not. Such a set is mixed."""
+    evidence = np.maximum(tests.changed, tests.stands_out)
+    own = np.take_along_axis(evidence, direction[:, None], axis=1)[:, 0]
+    return np.where(own <= tuning.DIRECTION_P, direction, MIXED)
+
+
+def leading_genes(
+    layout: Layout, views: Floats, tests: Tests, direction: Ints, chosen: Flags, names: Names
+) -> Names:
+    """For the chosen sets, the genes that moved their way most, in the set's more telling view."""
+    members = layout.members(chosen)
+    pairs = members.contrasts, members.sets
+    way = direction[pairs][members.pair]
+    view = (
+        np.zeros(len(way), int) if tests.adjusted is None else tests.adjusted[pairs][members.pair]
     )
-    if tests.panels[-1].joint:
-        # Several cases can change a set while their mean does not.
-        is_up &= tests.by_alternative[UP] <= _DIRECTION_P
-        is_down &= tests.by_alternative[DOWN] <= _DIRECTION_P
-    return np.select([is_up & (effect > 0), is_down & (effect < 0)], [UP, DOWN], MIXED)
-
-
-def leading_genes(tests: Tests, direction: Ints, names: Names) -> Names:
-    """The genes that add to the set's score, strongest first, joined by commas."""
-    sets, genes, z = member_z(tests)
-    toward = np.select([direction[sets] == UP, direction[sets] == DOWN], [z, -z], np.abs(z))
-    leading = np.flatnonzero(toward > _LEADING_Z)
-    leading = leading[np.lexsort((-toward[leading], sets[leading]))]
-    edges = np.searchsorted(sets[leading], np.arange(len(direction) + 1))
-    ends = np.minimum(edges[1:], edges[:-1] + _MOST_LEADING)
-    listed = names[genes[leading]].tolist()
-    joined = [
-        ",".join(listed[start:end])
-        for start, end in zip(edges.tolist(), ends.tolist(), strict=False)
-    ]
-    return np.array(joined, dtype=object)
+    if len(views) > 2:
+        view = view + 2 * (way == MIXED)
+    columns = members.weights.indices
+    moved = views[view.astype(int), members.contrasts[members.pair], layout.genes[columns]]
+    moved = moved * layout.signs[columns]
+    toward = np.select([way == UP, way == DOWN], [moved, -moved], np.abs(moved))
+    strength = np.where(toward > tuning.LEADING_CHANGE, toward * members.weights.data, 0)
+    return layout.gene_lists(members, strength, names, chosen.shape, _MOST_LEADING)

@@ -3,60 +3,95 @@
 import numpy as np
 
 from bayesgsa.core.arrays import Floats, Ints
-from bayesgsa.core.gene_sets import incidence
+from bayesgsa.methods.calibrated import tuning
 from bayesgsa.methods.calibrated.panel import Panel
-from bayesgsa.methods.calibrated.tails import cumulants
+from bayesgsa.methods.calibrated.scores import MIRRORED
+from bayesgsa.methods.calibrated.set_layout import Layout
+from bayesgsa.methods.calibrated.tails import cumulants, powers
 
-_LEAST_STRATUM = 100
-_GAIN_BINS = 6
 _COVERAGE_BINS = 4
 
 
 def gene_null(panel: Panel) -> Floats:
-    """The cumulants, by alternatives and sets, of drawing within strata without replacement."""
+    """Cumulants by contrasts, alternatives and sets, of drawing without replacement.
+
+    Drawing n of a stratum's N genes, with f = n/N, multiplies its cumulants by n, by
+    n(1 − f)·N/(N − 1) and by n(1 − f)(1 − 2f)·N²/((N − 1)(N − 2)). With weights, Σwᵏ stands for n
+    in the k-th.
+    """
     strata = _strata(panel)
-    counts = np.bincount(strata)
-    in_stratum = incidence(np.arange(len(strata)), strata, (len(strata), len(counts)))
-    powers = np.cumprod([panel.scores] * 3, axis=0)
-    own = cumulants(np.array([power @ in_stratum for power in powers]) / counts)
-    drawn = (panel.membership @ in_stratum).toarray().astype(float)
-    left = 1 - drawn / counts
-    spread = drawn * left * counts / np.maximum(counts - 1, 1)
-    skew = spread * (2 * left - 1) * counts / np.maximum(counts - 2, 1)
-    return own @ np.array([drawn.T, spread.T, skew.T])
+    counts, table = np.bincount(strata), panel.scorer.table
+    cells = strata * table.shape[2] + panel.scorer.steps(panel.z)
+    tallies = np.array([np.bincount(own, minlength=len(counts) * table.shape[2]) for own in cells])
+    shares = tallies.reshape(len(cells), len(counts), -1) / counts[:, None]
+    own = cumulants(powers(table) @ shares.mT)
+    if panel.layout.is_weighted:
+        own = np.concatenate([own, own[:, :, MIRRORED]], axis=-1)
+    return own @ _multiples(panel.layout, strata, counts)[:, None]
+
+
+def _multiples(layout: Layout, strata: Ints, counts: Ints) -> Floats:
+    """Cumulants by strata by sets. With weights, the strata come again for negative ones."""
+    sets, sides = len(layout.sizes), 1 + layout.is_weighted
+    kinds = strata[layout.genes] + len(counts) * (layout.signs < 0)
+    rows = np.repeat(np.arange(sets), np.diff(layout.weights.indptr))
+    cells = kinds[layout.weights.indices] * sets + rows
+
+    def tally(weights: Floats | None) -> Floats:
+        return np.bincount(cells, weights, sides * len(counts) * sets).reshape(sides, -1, sets)
+
+    drawn = tally(None)
+    totals = map(tally, powers(layout.weights.data)) if layout.is_weighted else [drawn] * 3
+    size = counts[:, None]
+    left = 1 - drawn.sum(axis=0) / size
+    spread = left * size / np.maximum(size - 1, 1)
+    factors = (1, spread, spread * (2 * left - 1) * size / np.maximum(size - 2, 1))
+    return np.array([t * f for t, f in zip(totals, factors, strict=True)]).reshape(3, -1, sets)
 
 
 def _strata(panel: Panel) -> Ints:
     """Genes are comparable when the same studies measured them, they are as well studied, and the
     view helps them alike. The collection plays no part, so no set depends on its company."""
-    patterns = _study_patterns(panel)
-    classed = patterns * (panel.classes.max() + 1) + panel.classes
-    # A pattern with a class too rare to draw from stays whole.
-    whole = np.isin(patterns, patterns[np.bincount(classed)[classed] < _LEAST_STRATUM // 2])
-    strata = np.unique(classed - whole * panel.classes, return_inverse=True)[1]
-    if not panel.gain.any():
+    strata = by_class(_study_patterns(panel), panel.layout.classes)
+    gain = np.zeros(len(strata))
+    for part in panel.parts:
+        if part.view is not None and part.view.gain is not None:
+            gain[part.rows] += part.weights**2 * part.view.gain
+    if not gain.any():
         return strata
     counts = np.bincount(strata)
     rank = np.empty(len(strata), int)
-    rank[np.lexsort((panel.gain, strata))] = np.arange(len(strata))
+    rank[np.argsort(strata + (gain - gain.min()) / (np.ptp(gain) + 1))] = np.arange(len(strata))
     rank -= (np.cumsum(counts) - counts)[strata]
-    bins = np.clip(counts // _LEAST_STRATUM, 1, _GAIN_BINS)
+    bins = np.clip(counts // tuning.LEAST_STRATUM, 1, tuning.GAIN_BINS)
     return (np.cumsum(bins) - bins)[strata] + rank * bins[strata] // counts[strata]
+
+
+def by_class(groups: Ints, classes: Ints) -> Ints:
+    """Split each group by class, unless that would leave one too rare to draw from."""
+    split = groups * (classes.max() + 1) + classes
+    rare = np.bincount(groups, np.bincount(split)[split] < tuning.LEAST_STRATUM // 2) > 0
+    return _numbered(split - rare[groups] * classes)
 
 
 def _study_patterns(panel: Panel) -> Ints:
     """A common pattern of studies is a stratum; rare ones are pooled by their number of studies."""
-    patterns, studies = np.zeros((2, len(panel.genes)), int)
+    patterns, studies = np.zeros((2, len(panel.layout.classes)), int)
     if len(panel.parts) == 1:
         return patterns
     for part in panel.parts:
         studies[part.rows] += 1
         patterns *= 2
         patterns[part.rows] += 1
-        patterns = np.unique(patterns, return_inverse=True)[1]
-    rare = np.bincount(patterns)[patterns] < _LEAST_STRATUM // 2
+        patterns = _numbered(patterns)
+    rare = np.bincount(patterns)[patterns] < tuning.LEAST_STRATUM // 2
     if rare.any():
-        bins = np.clip(rare.sum() // _LEAST_STRATUM, 1, _COVERAGE_BINS)
+        bins = np.clip(rare.sum() // tuning.LEAST_STRATUM, 1, _COVERAGE_BINS)
         edges = np.quantile(studies[rare], np.arange(1, bins) / bins)
-        patterns[rare] = -1 - np.searchsorted(edges, studies[rare])
-    return np.unique(patterns, return_inverse=True)[1]
+        patterns[rare] = patterns.max() + 1 + np.searchsorted(edges, studies[rare])
+    return _numbered(patterns)
+
+
+def _numbered(keys: Ints) -> Ints:
+    """The same groups, numbered without gaps."""
+    return (np.cumsum(np.bincount(keys) > 0) - 1)[keys]

@@ -1,91 +1,120 @@
 """The default method, from fitted studies to the table of sets."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 
-from bayesgsa.core.fdr import benjamini_hochberg
+from bayesgsa.core.arrays import Floats, Ints
 from bayesgsa.core.findings import Evidence
-from bayesgsa.core.notes import caution, note
-from bayesgsa.core.progress import track
+from bayesgsa.core.method_record import LOOSEST_FDR, USUAL_FDR
+from bayesgsa.core.parallel import map_threads
 from bayesgsa.genes.align import Aligned
-from bayesgsa.genes.fit import study_information
+from bayesgsa.genes.fit import Fit, study_information
 from bayesgsa.genes.group_weights import weight_groups
-from bayesgsa.genes.rotation import View, views
-from bayesgsa.methods.calibrated.description import directions, leading_genes
-from bayesgsa.methods.calibrated.gene_effects import gene_posteriors
-from bayesgsa.methods.calibrated.panel import Source
+from bayesgsa.methods.calibrated import description, remarks
+from bayesgsa.methods.calibrated.coexpression import laid_out
+from bayesgsa.methods.calibrated.drivers import SURE, find_drivers
+from bayesgsa.methods.calibrated.gene_effects import GeneModel
 from bayesgsa.methods.calibrated.probability import probability_active
 from bayesgsa.methods.calibrated.replication import replication_columns
-from bayesgsa.methods.calibrated.scores import ALTERNATIVES
-from bayesgsa.methods.calibrated.set_effects import common_p_value, pool, study_estimate
+from bayesgsa.methods.calibrated.set_effects import (
+    common_p_value,
+    effect_columns,
+    pool,
+    study_estimate,
+)
+from bayesgsa.methods.calibrated.set_layout import Layout
+from bayesgsa.methods.calibrated.sources import Source, pooled
 from bayesgsa.methods.calibrated.study_weights import weight_by_agreement
-from bayesgsa.methods.calibrated.testing import run_tests
-from bayesgsa.methods.calibrated.verdict import set_p_values
-from bayesgsa.resources.gene_classes import gene_classes
+from bayesgsa.methods.calibrated.summaries import overlap_columns
+from bayesgsa.methods.calibrated.testing import PROMISING, Settings
+from bayesgsa.methods.calibrated.verdict import all_tests, decide
 
 
-def run(aligned: Aligned, *, seed: int, rotations: int, correlation: float) -> Evidence:
-    """Test each set against rotated samples and against other genes, and describe it."""
-    membership, classes = aligned.membership, gene_classes(aligned.genes)
-    sources = _sources(aligned, correlation)
-    genes = gene_posteriors(sources, len(aligned.genes))
-    estimates = [study_estimate(source, membership, correlation) for source in sources]
-    pooled = pool(estimates)
+def run(aligned: Aligned, *, reference: Any, **options: Any) -> Evidence:
+    """Test each set against no change and against other genes, and find those that drive it."""
+    layout = laid_out(aligned, reference)
+    fits = list(map_threads(weight_groups, aligned.fits))
 
-    weighted = weight_by_agreement(sources, len(aligned.genes))
-    tests = run_tests(weighted, membership, classes, rotations, seed, correlation)
-    p_value = set_p_values(tests, common_p_value(estimates))
-    probability = probability_active(p_value)
-    direction = directions(tests, pooled.effect)
+    def source(study: tuple[Fit, Ints, Floats]) -> Source:
+        fit, positions, information = study
+        return Source.of([fit], positions, information, layout.on(positions))
+
+    studies = zip(fits, aligned.positions, study_information(fits), strict=True)
+    return _evidence(aligned, layout, list(map_threads(source, studies)), Settings(**options))[0]
+
+
+def run_columns(
+    aligned: Aligned, fits: Sequence[Fit], *, reference: Any, **options: Any
+) -> list[Evidence]:
+    """What `run` gives for each of `fits` alone. All are like the one of `aligned`, with its genes
+    and no samples, so they are columns of the same products."""
+    layout = laid_out(aligned, reference)
+    source = Source.of(fits, aligned.positions[0], fits[0].information, layout)
+    return _evidence(aligned, layout, [source], Settings(**options))
+
+
+def _evidence(
+    aligned: Aligned, layout: Layout, sources: list[Source], settings: Settings
+) -> list[Evidence]:
+    genes, signed = len(aligned.genes), [s for s in sources if s.fit.has_directions]
+    change = pooled(signed or sources, "change", genes)
+    tests = all_tests(weight_by_agreement(sources, genes), layout, settings)
+    estimates = [study_estimate(source, settings.correlation) for source in sources]
+    of_means = common_p_value(estimates) if all(source.views for source in sources) else None
+    verdict = decide(tests, layout, layout.signed(change), of_means)
+    views = description.changes_by_view(change, tests, layout)
+    drivers = find_drivers(layout, views, verdict.p_value, verdict.fdr <= LOOSEST_FDR)
+
+    sized = [at for at, source in enumerate(sources) if source.fit.kind != "list"]
+    mean = pool([estimates[at] for at in sized] or estimates)
+    direction = description.directions(layout, change, mean)
+    if any(source.fit.effects.shape[1] > 1 for source in sources):
+        direction = description.borne_out(direction, tests)
+    if not signed:
+        direction[:] = description.MIXED
+    probability = probability_active(verdict.p_value)
     columns: dict[str, np.ndarray] = {
-        "direction": ALTERNATIVES[direction],
-        "fdr": benjamini_hochberg(p_value),
+        "direction": (description.DIRECTIONS if signed else description.UNKNOWN)[direction],
+        "fdr": verdict.fdr,
+        "driver_probability": drivers.probability,
         "probability": probability,
-        "p_value": p_value,
-        **pooled.interval(),
-        "magnitude": np.sqrt(pooled.effect**2 + genes.variance_within(membership)),
-        "share_up": membership @ (genes.up * genes.matters) / aligned.sizes,
-        "share_down": membership @ (genes.down * genes.matters) / aligned.sizes,
-        "adjusted": tests.best[0] > 0,
+        "p_value": verdict.p_value,
     }
+    if not all(source.is_summary for source in sources):
+        columns["p_sample_null"] = verdict.changed
+    columns |= {"p_gene_null": verdict.stands_out, "one_gene": verdict.rests_on_one_gene}
+    model = GeneModel.fitted([sources[at] for at in sized], genes) if sized else None
+    if model is not None:
+        columns |= effect_columns([sources[at] for at in sized], layout, mean, model)
+    if tests.adjusted is not None:
+        columns["adjusted"] = tests.adjusted
+    columns |= overlap_columns(sources, aligned.genes)
     if len(sources) > 1:
-        # A p-value that is only compared with 0.05 needs fewer rotations.
-        alone = [
-            run_tests([source], membership, classes, max(rotations // 4, 100), seed, correlation)
-            for source in track(sources, "Testing each study alone", len(sources))
-        ]
-        columns |= replication_columns(
-            sources, membership, alone, estimates, direction, probability
+        own = replication_columns(
+            sources, layout, settings, estimates, direction[0], probability[0]
         )
-    columns["leading_genes"] = leading_genes(tests, direction, aligned.genes)
-    background = "all measured genes"
-    if not tests.panels[0].core.all():
-        background = "measured genes that are as well studied as its own"
-    note(f"Each set is compared with {background}.")
-    model = {
-        "background": background,
-        "background_genes": len(tests.panels[0].genes),
-        "z_scale": tests.panels[0].scorer.scale,
-    }
-    return Evidence(-np.log(p_value), columns, genes.columns(), model)
+        columns |= {name: values[None] for name, values in own.items()}
+    described = (verdict.p_value <= PROMISING) | (verdict.fdr <= LOOSEST_FDR)
+    columns["leading_genes"] = description.leading_genes(
+        layout, views, tests, direction, described, aligned.genes
+    )
 
-
-def _sources(aligned: Aligned, correlation: float) -> list[Source]:
-    fits = [weight_groups(fit) for fit in aligned.fits]
-    sources = []
-    for fit, positions, information in zip(
-        fits, aligned.positions, study_information(fits), strict=True
-    ):
-        if not fit.has_sample_size and any(other.has_sample_size for other in fits):
-            note(f"The size of {fit.name} is not given, so it counts as a typical study.")
-        elif not fit.has_sample_size:
-            note(f"The size of {fit.name} is not given: effects are in standard errors.")
-        if fit.samples is None:
-            caution(
-                f"{fit.name} has no samples to rotate, so the genes of a set are assumed to have "
-                f"a correlation of {correlation:g}. The full matrix would find more."
-            )
-        own_views: tuple[View, ...] = () if fit.samples is None else views(fit.mean_contrast)
-        if fit.effects.shape[1] > 1:
-            own_views += views(fit)
-        sources.append(Source(fit, positions, np.sqrt(information), own_views))
-    return sources
+    # Among the calls the model of drivers gives the order, and elsewhere the test.
+    called = verdict.fdr <= USUAL_FDR
+    order = np.lexsort((verdict.p_value, -drivers.strength * called, ~called))
+    strength = np.empty(order.shape)
+    np.put_along_axis(strength, order, -np.arange(order.shape[1]), axis=1)
+    facts = remarks.explain(sources, layout, settings, called)
+    return [
+        Evidence(
+            strength[at],
+            {name: values[at] for name, values in columns.items()},
+            model.columns() if model is not None and len(change) == 1 else {},
+            facts,
+            gene_changes=change[at],
+            leads=drivers.probability[at] >= SURE,
+        )
+        for at in range(len(change))
+    ]

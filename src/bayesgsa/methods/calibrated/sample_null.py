@@ -1,73 +1,135 @@
 """How a set's score varies when the samples are rotated, which keeps the genes' correlation."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
-from bayesgsa.core.arrays import Floats, Ints
+from bayesgsa.core.arrays import Flags, Floats, Ints
 from bayesgsa.core.parallel import batches, map_threads
 from bayesgsa.core.progress import track
+from bayesgsa.genes.rotation import View
 from bayesgsa.methods.calibrated.panel import Panel
-from bayesgsa.methods.calibrated.scores import DOWN, UP, Scorer, with_mixed
-from bayesgsa.methods.calibrated.tails import cumulants, power_sums
+from bayesgsa.methods.calibrated.scores import DOWN, MIRRORED, MIXED, UP
+from bayesgsa.methods.calibrated.tails import cumulants, upper_tail
 
-_BATCH, _MOST_BATCH_CELLS = 40, 8_000_000
-_Z_STEPS, _Z_REACH = 64, 8
-_Z_GRID = (np.arange(-_Z_REACH * _Z_STEPS, _Z_REACH * _Z_STEPS) + 0.5) / _Z_STEPS
+FIRST_DRAWS = 100
+"""Every set gets these. Only those whose call could turn on it get the rest."""
+_BATCH, _BLOCK_CELLS = 100, 200_000
 
 
-def sample_null(panel: Panel, rotations: int, seed: int) -> Floats:
-    """The cumulants of the sets' sums, by alternatives and sets."""
+@dataclass(frozen=True)
+class Draws:
+    """Tallies of the sets' statistics over some rotations. The last axes are alternatives, sets."""
+
+    power_sums: Floats
+    """Of the first three powers, about `origin`."""
+    beyond: Floats
+    """The draws that reach the observed statistic."""
+    origin: Floats
+    count: int
+
+    def null(self) -> Floats:
+        null = cumulants(self.power_sums / self.count)
+        null[0] += self.origin
+        return null
+
+    def p_values(self, observed: Floats) -> Floats:
+        """A curve through the draws, held within the Monte Carlo error of the share beyond.
+
+        In a small study the rotations' range is short, and the curve's tail overshoots it.
+        """
+        curve, error = upper_tail(observed, self.null()), np.sqrt(self.beyond)
+        return curve.clip((self.beyond - error) / self.count, (self.beyond + 1) / self.count)
+
+
+def rotate(panel: Panel, chosen: Flags, rotations: int, seed: int) -> Draws:
+    """Rotate each study's samples, and score the chosen sets. The draws are the same for any."""
+    layout = panel.layout
+    weights = layout.weights[np.flatnonzero(chosen)]
+    used = np.bincount(weights.indices, minlength=weights.shape[1]) > 0
+    weights = weights[:, np.flatnonzero(used)] if not used.all() else weights
     # Sums of scores less a typical one keep their digits in single precision.
-    origin = panel.scorer(np.array([-1.0, 1.0])).mean(axis=0, keepdims=True)
-    scorer, panel = panel.scorer, panel.in_sets
-    draw_scores = _score_drawer(panel, scorer, origin)
+    typical = panel.scorer(np.array([[-1.0, 1.0]]))[0].mean(axis=1, keepdims=True)
+    origin = typical * layout.sizes[chosen]
+    observed = (panel.sums[0][:, chosen] - origin).astype(np.float32)[..., None]
+    draw_scores = _score_drawer(panel, layout.genes[used], layout.signs[used], typical[UP])
 
     def work(batch: slice) -> Floats:
         scores = draw_scores(np.random.default_rng([seed, batch.start]), batch.stop - batch.start)
-        sums = panel.membership @ scores
-        return power_sums(with_mixed(sums.reshape(len(sums), -1, 2)))
+        pairs = (weights @ scores).reshape(weights.shape[0], -1, 2)
+        sums = np.empty((3, *pairs.shape[:2]), np.float32)
+        sums[UP], sums[DOWN] = pairs[..., 0], pairs[..., 1]
+        np.add(sums[UP], sums[DOWN], out=sums[MIXED])
+        squares, ones = sums * sums, np.ones(sums.shape[2], np.float32)
+        totals = np.array(
+            [np.vecdot(x, y) for x, y in ((sums, ones), (sums, sums), (sums, squares))]
+        )
+        # A rotation's mirror image swaps up and down, so each of them doubles the other's draws.
+        beyond = [np.count_nonzero(own >= observed, axis=2) for own in (sums, sums[MIRRORED])]
+        return np.concatenate([totals + totals[:, MIRRORED], [sum(beyond)]], dtype=float) / 2
 
-    tasks = batches(rotations, min(_BATCH, _MOST_BATCH_CELLS // max(len(panel.genes), 1)))
-    moments = np.zeros((3, 3, len(panel.sizes)))
-    for sums in track(map_threads(work, tasks), "Rotating the samples", len(tasks)):
-        moments += sums / rotations
-    # A rotation's mirror image swaps up and down, so each of them doubles the other's draws.
-    moments[:, [UP, DOWN]] = moments[:, [UP, DOWN]].mean(axis=1, keepdims=True)
-    null = cumulants(moments)
-    null[0] += with_mixed(origin) * panel.sizes
-    return null
+    tasks = batches(rotations, _BATCH)
+    tallies = sum(track(map_threads(work, tasks), "Rotating the samples", len(tasks)), np.zeros(()))
+    return Draws(tallies[:3], tallies[3], origin, rotations)
 
 
 def _score_drawer(
-    panel: Panel, scorer: Scorer, origin: Floats
+    panel: Panel, genes: Ints, signs: Floats, typical: Floats
 ) -> Callable[[np.random.Generator, int], Floats]:
-    """A function that gives each gene's up and down scores, in turn, for so many rotations."""
-    # One study's cosines lead straight to scores; several studies' are first pooled into a z.
+    """A function that gives these genes' up and down scores, in turn, for so many rotations."""
+
+    def look_up(scores: Floats) -> Floats:
+        # Up and down travel as one eight-byte number, so that one look-up fetches both.
+        return np.ascontiguousarray(scores[0, [UP, DOWN]].T - typical, np.float32).view(
+            np.complex64
+        )
+
     only = panel.parts[0].view if len(panel.parts) == 1 else None
-    z = _Z_GRID * scorer.scale if only is None else only.z_table
-    # Up and down travel as one eight-byte number, so that one look-up fetches both.
-    table = (scorer(z) - origin).astype(np.float32).view(np.complex64)[:, 0]
+    if only is None:
+        pooled_z, table = _z_drawer(panel, genes), look_up(panel.scorer.table)[:, 0]
+
+        def draw_pooled(rng: np.random.Generator, count: int) -> Floats:
+            z = pooled_z(rng, count) * signs[:, None]
+            steps = panel.scorer.steps(z.reshape(1, -1)).reshape(z.shape)
+            return table.take(steps, mode="clip").view(np.float32)
+
+        return draw_pooled
+
+    # One study's cosines lead straight to scores, a block at a time that fits the cache.
+    vectors = only.vectors[genes] * signs[:, None]
+    by_cosine = look_up(panel.scorer(only.z_table[None]))[:, 0]
 
     def draw(rng: np.random.Generator, count: int) -> Floats:
-        if only is None:
-            steps = _pooled_steps(panel, scorer, rng, count)
-        else:
-            steps = only.steps(panel.parts[0].vectors, only.rotations(rng, count))
-        return table.take(steps, mode="clip").view(np.float32)
+        frames, scores = only.rotations(rng, count), np.empty((len(genes), count), np.complex64)
+        for block in batches(len(genes), _BLOCK_CELLS // count):
+            by_cosine.take(only.steps(vectors[block], frames), mode="clip", out=scores[block])
+        return scores.view(np.float32)
 
     return draw
 
 
-def _pooled_steps(panel: Panel, scorer: Scorer, rng: np.random.Generator, count: int) -> Ints:
-    """Rotate each study on its own, and find each gene's pooled z on the grid."""
-    steps = np.full((len(panel.genes), count), _Z_REACH * _Z_STEPS, np.float32)
+def _z_drawer(panel: Panel, genes: Ints) -> Callable[[np.random.Generator, int], Floats]:
+    """Rotates each study on its own, and pools the z. A table's are drawn as independent."""
+    parts: list[tuple[View | None, Floats, slice | Ints, Floats]] = []
     for part in panel.parts:
-        if part.view is None:
-            z = rng.standard_normal((len(part.rows), count), np.float32)
-        else:
-            own = part.view.steps(part.vectors, part.view.rotations(rng, count))
-            z = part.view.z_table.take(own, mode="clip")
-        z *= (part.weights * (_Z_STEPS / scorer.scale))[:, None]
-        steps[part.rows] += z
-    return steps.astype(np.int32)
+        place = np.full(len(panel.layout.classes), -1)
+        place[part.rows] = np.arange(len(part.rows))
+        rows = np.flatnonzero(place[genes] >= 0)
+        own = place[genes[rows]]
+        vectors = np.empty(0) if part.view is None else part.view.vectors[own]
+        where = slice(None) if len(rows) == len(genes) else rows
+        parts.append((part.view, vectors, where, part.weights[own, None]))
+
+    def draw(rng: np.random.Generator, count: int) -> Floats:
+        pooled = np.zeros((len(genes), count), np.float32)
+        for (view, vectors, where, weights), own in zip(parts, rng.spawn(len(parts)), strict=True):
+            if view is None:
+                z = own.standard_normal((len(weights), count), np.float32)
+            else:
+                z = view.z_table.take(view.steps(vectors, view.rotations(own, count)), mode="clip")
+            z *= weights
+            pooled[where] += z
+        return pooled
+
+    return draw

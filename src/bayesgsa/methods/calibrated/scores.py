@@ -5,52 +5,72 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from bayesgsa.core.arrays import Floats
+from bayesgsa.core.arrays import Floats, Ints
+from bayesgsa.methods.calibrated import tuning
 
-ALTERNATIVES = np.array(["mixed", "up", "down"], dtype=object)
 MIXED, UP, DOWN = range(3)
+MIRRORED = [MIXED, DOWN, UP]
+"""The alternatives, as a gene with its sign turned sees them."""
 
-# A changed gene's z has this much variance added, and this share of an active set has changed.
-_EFFECT_VARIANCE = 3.0
-_SHARE_IN_ACTIVE_SET = 0.45
-_SHARES_ELSEWHERE = (0.001, 0.08)
+STEPS, _REACH = 64, 8
+_GRID = (np.arange(-_REACH * STEPS, _REACH * STEPS) + 0.5) / STEPS
 _OUTLYING = 3.0
-# The score is flat well before this, and the Bayes factor would overflow after it.
-_LARGEST_Z = 12.0
 
 
 @dataclass(frozen=True)
 class Scorer:
     """The log likelihood ratio of a gene's being in an active set against its being elsewhere.
 
-    Genes change outside active sets too, so the ratio is bounded: the more of them do, the less
-    a large z counts for.
+        up(z) = log[1 + (π₁ − π₀)(B₊(z) − 1) / (1 + π₀(B(z) − 1))]
+
+    B is the Bayes factor for a normal effect, and B₊ that for a positive one. π₁ and π₀ are the
+    shares of changed genes inside and outside active sets. Genes change outside too, so the ratio
+    is bounded. `down` is its mirror image, and `mixed` their sum.
     """
 
-    scale: float
-    """Where many genes changed, z is shrunk to the range in which scores tell genes apart."""
-    share_elsewhere: float
+    scale: Floats
+    """By contrast. Where many genes changed, z is shrunk to where scores tell genes apart."""
+    table: Floats
+    """Contrasts by alternatives by steps of the scaled z."""
+
+    @classmethod
+    def of(cls, scale: Floats, share_elsewhere: Floats) -> "Scorer":
+        shrinkage = tuning.EFFECT_VARIANCE / (1 + tuning.EFFECT_VARIANCE)
+        changed = np.exp(shrinkage * _GRID**2 / 2) * np.sqrt(1 - shrinkage)
+        risen = 2 * changed * special.ndtr(_GRID * np.sqrt(shrinkage))
+        share = share_elsewhere[:, None]
+        extra = (tuning.SHARE_IN_ACTIVE_SET - share) * (risen - 1)
+        up = np.log1p(extra / (1 + share * (changed - 1)))
+        return cls(scale, np.stack([up + up[:, ::-1], up, up[:, ::-1]], axis=1))
 
     @classmethod
     def fitted(cls, z: Floats) -> "Scorer":
         """Take the share of changed genes to be twice that of the outliers beyond chance."""
-        spread = np.median(np.abs(z)) / special.ndtri(0.75)
-        surplus = np.mean(np.abs(z) > _OUTLYING * spread) - 2 * special.ndtr(-_OUTLYING)
-        return cls(max(1.0, float(z.std())), float(np.clip(2 * surplus, *_SHARES_ELSEWHERE)))
+        sizes = np.abs(z)
+        outlying = np.mean(sizes > _OUTLYING * robust_spread(sizes), axis=-1)
+        share = 2 * (outlying - 2 * special.ndtr(-_OUTLYING))
+        scale = np.maximum(z.std(axis=-1, dtype=float), 1)
+        return cls.of(scale, np.clip(share, *tuning.SHARES_ELSEWHERE))
+
+    def steps(self, z: Floats) -> Ints:
+        """The positions in `table` of z, which is contrasts by genes."""
+        steps = z * (STEPS / self.scale[:, None]).astype(np.float32) + _REACH * STEPS
+        return steps.clip(0, len(_GRID) - 1, out=steps).astype(np.intp)
 
     def __call__(self, z: Floats) -> Floats:
-        """The scores for up and for down, on a new last axis."""
-        z = np.clip(z / self.scale, -_LARGEST_Z, _LARGEST_Z).astype(float)[..., None] * [1, -1]
-        shrinkage = _EFFECT_VARIANCE / (1 + _EFFECT_VARIANCE)
-        changed = np.exp(shrinkage * z**2 / 2) * np.sqrt(1 - shrinkage)
-        changed_this_way = 2 * changed * special.ndtr(z * np.sqrt(shrinkage))
-        extra = (_SHARE_IN_ACTIVE_SET - self.share_elsewhere) * (changed_this_way - 1)
-        return np.log1p(extra / (1 + self.share_elsewhere * (changed - 1)))
+        """Contrasts by alternatives by genes."""
+        steps, scores = self.steps(z), np.empty((len(z), 3, z.shape[-1]), np.float32)
+        for table, own, out in zip(self.table.astype(np.float32), steps, scores, strict=True):
+            table.take(own, axis=1, out=out, mode="clip")
+        return scores
 
 
-def with_mixed(directional: Floats) -> Floats:
-    """The three alternatives on a first axis. A mixed set's score is the sum of the two others."""
-    scores = np.empty((3, *directional.shape[:-1]), directional.dtype)
-    scores[UP], scores[DOWN] = directional[..., 0], directional[..., 1]
-    np.add(scores[UP], scores[DOWN], out=scores[MIXED])
-    return scores
+def robust_spread(sizes: Floats) -> Floats:
+    """The standard deviation of a normal with the same median size. It keeps the last axis."""
+    return order_statistic(sizes, 0.5) / special.ndtri(0.75)
+
+
+def order_statistic(values: Floats, share: float) -> Floats:
+    """A quantile along the last axis, which is kept. It costs one partition."""
+    rank = int(share * values.shape[-1])
+    return np.partition(values, rank, axis=-1)[..., rank : rank + 1].astype(float)

@@ -6,11 +6,9 @@ import numpy as np
 
 from bayesgsa.core.arrays import Floats
 from bayesgsa.core.notes import caution
-from bayesgsa.methods.calibrated.panel import Source
+from bayesgsa.methods.calibrated import tuning
+from bayesgsa.methods.calibrated.sources import Source
 
-# Unrelated studies reach about this correlation by chance, once hidden factors are out.
-_CHANCE_CORRELATION = 0.05
-_LEAST_WEIGHT = 0.1
 _NOTED_WEIGHT = 0.5
 
 
@@ -25,7 +23,7 @@ def weight_by_agreement(sources: list[Source], genes: int) -> list[Source]:
     correlation, shared = _correlations([sources[at] for at in judged], genes)
     sizes = np.array([np.median(sources[at].weights) for at in judged])
     reach = np.outer(sizes, sizes)
-    chance = np.maximum(_CHANCE_CORRELATION, 2 / np.sqrt(np.maximum(shared, 1)))
+    chance = np.maximum(tuning.CHANCE_CORRELATION, 2 / np.sqrt(np.maximum(shared, 1)))
     np.fill_diagonal(correlation, -1)
     expected = reach * np.max((correlation - chance) / reach)
     if expected.max() <= 0:
@@ -34,7 +32,7 @@ def weight_by_agreement(sources: list[Source], genes: int) -> list[Source]:
     # A pair with few genes in common says nothing of either study.
     informative = (expected > chance / 2) & ~np.eye(len(judged), dtype=bool)
     least = np.where(informative, shortfall, np.inf).min(axis=1)
-    factors = np.where(np.isfinite(least), np.maximum(1 - least, _LEAST_WEIGHT), 1)
+    factors = np.where(np.isfinite(least), np.maximum(1 - least, tuning.LEAST_TRUST), 1)
 
     weighted = list(sources)
     for at, factor in zip(judged, factors, strict=True):
@@ -52,8 +50,7 @@ def _correlations(sources: list[Source], genes: int) -> tuple[Floats, Floats]:
     """Of the adjusted z over the genes that each pair shares, and the number of those genes."""
     z, measured = np.zeros((2, len(sources), genes))
     for at, source in enumerate(sources):
-        view = source.views[1]
-        own = view.z(view.vectors)
+        own = source.views[1].z
         z[at, source.positions] = own - own.mean()
         measured[at, source.positions] = 1
     squares = np.maximum(z**2 @ measured.T, 1e-12)

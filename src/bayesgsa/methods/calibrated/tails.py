@@ -6,24 +6,38 @@ from scipy import special
 from bayesgsa.core.arrays import Floats
 from bayesgsa.genes.moderation import SMALLEST_P
 
+_SKEWS = (0.1, 5.0)
 
-def power_sums(draws: Floats) -> Floats:
-    """The sums of the first three powers over the last axis, which add up across batches."""
-    squares = draws * draws
-    sums = np.einsum("...i->...", draws), np.einsum("...i->...", squares)
-    return np.array([*sums, np.einsum("...i,...i->...", squares, draws)], dtype=float)
+
+def powers(values: Floats) -> Floats:
+    """The first three, on a new first axis."""
+    squares = values * values
+    return np.array([values, squares, squares * values])
 
 
 def cumulants(moments: Floats) -> Floats:
     """From the means of the first three powers."""
     mean, second, third = moments
-    return np.array([mean, second - mean**2, third - 3 * mean * second + 2 * mean**3])
+    return np.array([mean, second - mean**2, third - mean * (3 * second - 2 * mean**2)])
 
 
-def upper_tail(observed: Floats, null: Floats) -> Floats:
-    """Pearson's type III curve. A left skew counts as none, which only lengthens the tail."""
+def upper_tail(observed: Floats, null: Floats, df: float | None = None) -> Floats:
+    """Pearson's type III curve, by the cube root of Wilson and Hilferty (1931).
+
+    With t the standardised value and γ the skew, (1 + γt/2)^⅓ is normal with the mean 1 − γ²/36 and
+    the standard deviation γ/6. A left skew counts as none, which only lengthens the tail.
+    With `df`, the normal value is held to a t distribution, for a null of uncertain variance.
+    """
     mean, variance, third = null
-    spread = np.sqrt(np.maximum(variance, 1e-9))
-    shape = 4 / np.clip(third / spread**3, 0.1, 20) ** 2
-    position = np.maximum(shape + (observed - mean) / spread * np.sqrt(shape), 0)
-    return np.maximum(special.gammaincc(shape, position), SMALLEST_P)
+    variance = np.maximum(variance, 1e-9)
+    spread = np.sqrt(variance)
+    sixth = np.clip(third / (variance * spread), *_SKEWS) / 6
+    root = np.cbrt(1 + 3 * sixth * (observed - mean) / spread)
+    return symmetric_tail((root - 1) / sixth + sixth, df)
+
+
+def symmetric_tail(t: Floats, df: float | None) -> Floats:
+    """The upper tail of a normal, or of Student's t by Wallace's (1959) approximation."""
+    if df is not None:
+        t = np.copysign(np.sqrt(df * np.log1p(t * t / df)), t) * ((8 * df + 1) / (8 * df + 3))
+    return np.maximum(special.ndtr(-t), SMALLEST_P)

@@ -20,7 +20,7 @@ from bayesgsa.report.figures.canvas import (
     wrapped,
 )
 from bayesgsa.report.words import direction_words, heat_words, verdict
-from bayesgsa.results.drivers import combined_z
+from bayesgsa.results.groups import combined_z
 from bayesgsa.results.sample_arrays import HEAT_MISSING, HEAT_STEPS
 
 _HEAT_COLOURS = colormaps["RdBu_r"].with_extremes(bad="#bbbbbb")

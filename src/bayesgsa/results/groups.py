@@ -1,13 +1,13 @@
 """The genes that drive each set, and the groups of findings that share them."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from bayesgsa.core.arrays import Floats, Ints
+from bayesgsa.core.arrays import Flags, Floats, Ints
 
-LOOSEST_FDR = 0.25
-"""Sets up to this FDR are grouped, so that the groups hold at any stricter threshold."""
 _SHARED_EVIDENCE = 0.5
 _BLOCK = 256
 # Nobody reads further, and without a limit the work would grow as the square of the findings.
@@ -16,15 +16,19 @@ _MOST_GROUPS = 1000
 
 def combined_z(genes: pd.DataFrame) -> Floats:
     """Each gene's z; for several studies, Stouffer's over those that measured it."""
-    z = np.array([genes[name] for name in genes.columns if name.partition(":")[0] == "z"])
+    return stouffer(np.array([genes[n] for n in genes.columns if n.partition(":")[0] == "z"]))
+
+
+def stouffer(z: Floats) -> Floats:
+    """From studies by genes, with NaN for an unmeasured gene."""
     return np.nansum(z, axis=0) / np.sqrt(np.maximum((~np.isnan(z)).sum(axis=0), 1))
 
 
-def direction_signs(sets: pd.DataFrame) -> Ints:
+def direction_signs(sets: pd.DataFrame | Mapping[str, np.ndarray]) -> Ints:
     """1 for a set that is up, -1 for down, and 0 for mixed or a method without directions."""
     if "direction" not in sets:
-        return np.zeros(len(sets), np.int64)
-    direction = sets["direction"].to_numpy()
+        return np.zeros(len(sets["fdr"]), np.int64)
+    direction = np.asarray(sets["direction"])
     return (direction == "up").astype(np.int64) - (direction == "down")
 
 
@@ -33,24 +37,27 @@ def strongest_first(membership: sparse.csr_array, z: Floats, signs: Ints) -> Int
     orders = np.argsort([z, -np.abs(z), -z], axis=1, kind="stable")
     ranks = np.argsort(orders, axis=1)
     rows = np.repeat(np.arange(len(signs)), np.diff(membership.indptr))
-    sides = signs[rows] + 1
+    sides = signs[rows] * np.sign(membership.data).astype(int) + 1
     keys = np.sort(rows * len(z) + ranks[sides, membership.indices])
     return orders[sides, keys % len(z)]
 
 
-def representatives(membership: sparse.csr_array, z: Floats, signs: Ints, fdr: Floats) -> Ints:
+def representatives(
+    membership: sparse.csr_array, z: Floats, signs: Ints, found: Ints, leads: Flags | None = None
+) -> Ints:
     """For each set, the row of the set that stands for its group; its own if it stands alone.
 
-    A set's evidence is z² - 1, summed over its genes that pass 1 in its direction. In order of
-    FDR, a set joins the first representative whose driving genes carry half of that evidence.
+    A set's evidence is z² - 1, summed over its genes that pass 1 in its direction. In the order of
+    `found`, a set joins the first representative whose driving genes carry half of that evidence,
+    unless it is one that `leads`.
     """
-    chosen = np.arange(len(fdr))
-    found = np.argsort(fdr, kind="stable")[: np.count_nonzero(fdr <= LOOSEST_FDR)]
+    chosen = np.arange(len(signs))
     if len(found) < 2:
         return chosen
     shares = _evidence_shares(membership[found], z, signs[found])
     drives, by_gene = shares.sign(), shares.T.tocsr()
     leader = np.full(len(found), -1)
+    may_follow = np.ones(len(found), bool) if leads is None else ~leads[found]
     room = _MOST_GROUPS
     while len(block := np.flatnonzero(leader < 0)[: min(_BLOCK, room)]):
         carried = drives[block] @ by_gene
@@ -61,14 +68,14 @@ def representatives(membership: sparse.csr_array, z: Floats, signs: Ints, fdr: F
         ):
             if leader[row] < 0:
                 leader[row], room = row, room - 1
-                leader[followers[leader[followers] < 0]] = row
+                leader[followers[(leader[followers] < 0) & may_follow[followers]]] = row
     chosen[found[leader >= 0]] = found[leader[leader >= 0]]
     return chosen
 
 
 def _evidence_shares(membership: sparse.csr_array, z: Floats, signs: Ints) -> sparse.csr_array:
     rows = np.repeat(np.arange(len(signs)), np.diff(membership.indptr))
-    member_z = z[membership.indices]
+    member_z = z[membership.indices] * np.sign(membership.data)
     evidence = np.maximum(member_z**2 - 1, 0) * (member_z * signs[rows] >= 0)
     totals = np.bincount(rows, evidence, len(signs))
     kept = evidence > 0

@@ -1,0 +1,223 @@
+"""A collection laid over a list of genes: all that contrasts on the same genes can share."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from bayesgsa.core.arrays import Flags, Floats, Ints, Names
+from bayesgsa.methods.calibrated import tuning
+
+_LEAST_CORE = 1000
+_SQUARED_DIRECTIONS = 24
+_BATCH_CELLS = 500_000
+
+
+@dataclass(frozen=True)
+class Members:
+    """The genes of some pairs of a contrast and a set, one entry for each, pair after pair."""
+
+    contrasts: Ints
+    sets: Ints
+    """These two name the pairs."""
+    weights: sparse.csr_array
+    """Pairs by the layout's columns."""
+
+    @cached_property
+    def pair(self) -> Ints:
+        """Each entry's pair."""
+        return np.repeat(np.arange(len(self.sets)), np.diff(self.weights.indptr))
+
+    def take(self, values: Floats) -> Floats:
+        """Each entry's value, from contrasts by columns."""
+        return values[self.contrasts[self.pair], self.weights.indices]
+
+    def largest(self, entries: Floats) -> Floats:
+        """Each pair's largest entry."""
+        return np.maximum.reduceat(entries, self.weights.indptr[:-1])
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A gene with a negative weight counts with its sign turned.
+
+    So the *columns* here are the pairs of a gene and a sign that some set holds, and all weights
+    are positive.
+    """
+
+    membership: sparse.csr_array
+    """Sets by genes, with signed weights."""
+    classes: Ints
+    """How well studied each gene is."""
+    reference_rows: Ints
+    """Each gene's row of `reference`, or -1."""
+    reference: Floats
+    """Genes by directions. The product of two rows is the genes' expected correlation."""
+
+    def on(self, genes: Ints) -> "Layout":
+        """The same sets, on some of the genes."""
+        if len(genes) == len(self.classes) and (np.diff(genes) > 0).all():
+            return self
+        membership = self.membership[:, genes]
+        return Layout(membership, self.classes[genes], self.reference_rows[genes], self.reference)
+
+    @cached_property
+    def _columns(self) -> tuple[Ints, Ints]:
+        keys = 2 * self.membership.indices + (self.membership.data < 0)
+        used = np.bincount(keys, minlength=2 * len(self.classes)) > 0
+        return np.flatnonzero(used), (np.cumsum(used, dtype=np.int32) - 1)[keys]
+
+    @cached_property
+    def genes(self) -> Ints:
+        """Each column's gene."""
+        return self._columns[0] // 2
+
+    @cached_property
+    def signs(self) -> Floats:
+        return (1 - 2 * (self._columns[0] % 2)).astype(np.float32)
+
+    @cached_property
+    def is_weighted(self) -> bool:
+        return bool((self.membership.data != 1).any())
+
+    @cached_property
+    def sizes(self) -> Floats:
+        return np.diff(self.membership.indptr).astype(float)
+
+    @cached_property
+    def weights(self) -> sparse.csr_array:
+        """Sets by columns. A set's weights have a mean of one."""
+        data, starts = np.abs(self.membership.data), self.membership.indptr
+        if self.is_weighted:
+            means = abs(self.membership).sum(axis=1, dtype=float) / np.maximum(self.sizes, 1)
+            data = (data / np.repeat(means, np.diff(starts))).astype(np.float32)
+        return sparse.csr_array(
+            (data, self._columns[1], starts), (len(self.sizes), len(self.genes))
+        )
+
+    @cached_property
+    def squares(self) -> sparse.csr_array:
+        return self.weights.power(2) if self.is_weighted else self.weights
+
+    @cached_property
+    def pairs(self) -> Floats:
+        """Σ wᵢwⱼ over each set's ordered pairs of genes: n(n − 1) without weights."""
+        return np.maximum(self.sizes**2 - self.squares @ np.ones(len(self.genes)), 0)
+
+    @cached_property
+    def core(self) -> Flags:
+        """The best studied genes, which stand for the typical gene of a set."""
+        choices = (self.classes >= least for least in range(self.classes.max(), 0, -1))
+        return next((c for c in choices if c.sum() >= _LEAST_CORE), self.classes >= 0)
+
+    def signed(self, values: Floats) -> Floats:
+        """From genes to columns, on the last axis."""
+        held = values.take(self.genes, axis=-1)
+        return held * self.signs if self.is_weighted else held
+
+    def signed_rows(self, rows: Floats) -> Floats:
+        """From genes to columns, on the first axis."""
+        held = rows.take(self.genes, axis=0)
+        return held * self.signs[:, None] if self.is_weighted else held
+
+    def sums(self, values: Floats) -> Floats:
+        """From columns to sets, on the last axis: the weighted sums, as one sparse product."""
+        columns = np.ascontiguousarray(values.reshape(-1, values.shape[-1]).T, np.float32)
+        sums = np.ascontiguousarray((self.weights @ columns).T, float)
+        return sums.reshape(*values.shape[:-1], -1)
+
+    def means(self, values: Floats) -> Floats:
+        return self.sums(values) / np.where(self.sizes > 0, self.sizes, np.nan)
+
+    def members(self, chosen: Flags) -> Members:
+        """`chosen` is contrasts by sets. A set with no gene here is passed over."""
+        contrasts, sets = np.nonzero(chosen & (self.sizes > 0))
+        return Members(contrasts, sets, self.weights[sets])
+
+    def gene_lists(
+        self, members: Members, strength: Floats, names: Names, shape: tuple[int, ...], most: int
+    ) -> Names:
+        """Contrasts by sets: the entries with any strength, strongest first, joined by commas."""
+        kept = np.flatnonzero(strength)
+        kept = kept[np.lexsort((-strength[kept], members.pair[kept]))]
+        edges = np.searchsorted(members.pair[kept], np.arange(len(members.sets) + 1))
+        listed = names[self.genes[members.weights.indices[kept]]].tolist()
+        ends = np.minimum(edges[1:], edges[:-1] + most)
+        spans = zip(edges.tolist(), ends.tolist(), strict=False)
+        lists = np.full(shape, "", dtype=object)
+        lists[members.contrasts, members.sets] = [",".join(listed[a:b]) for a, b in spans]
+        return lists
+
+    def correlation_sums(self, noise: Floats) -> Floats:
+        """Σ wᵢwⱼρᵢⱼ over each set's pairs, where ρ is the product of two columns' rows."""
+        sums = self.weights @ noise
+        return np.vecdot(sums, sums) - self.squares @ np.vecdot(noise, noise)
+
+    def squared_sums(self, noise: Floats, background: Floats, sets: Ints) -> Floats:
+        """Σ wᵢwⱼρᵢⱼ² over these sets' pairs, beyond what the `background`'s rows would give."""
+        typical = background.T @ background / max(len(background), 1)
+        with_typical, weights = np.vecdot(noise @ typical, noise), self.weights[sets]
+        beyond = self.squares @ (2 * with_typical - np.vecdot(noise, noise) ** 2)
+        beyond += self.pairs * np.sum(typical**2) - 2 * self.sizes * (self.weights @ with_typical)
+        return _squared_products(noise, weights, self.is_weighted) + beyond[sets]
+
+    def loadings(self, genes: Ints | Flags, directions: int | None = None) -> Floats:
+        """These genes' rows of the reference, with zeros where it lacks them."""
+        rows = self.reference_rows[genes]
+        return self.reference[:, :directions][rows] * (rows >= 0)[:, None]
+
+    @cached_property
+    def known_pairs(self) -> Floats:
+        """The share of each set's pairs that the reference has."""
+        known = self.weights @ (self.reference_rows[self.genes] >= 0).astype(np.float32)
+        return (known / np.maximum(self.sizes, 1)) ** 2
+
+    @cached_property
+    def expected_sums(self) -> Floats:
+        """The reference's `correlation_sums`, over the pairs that it has."""
+        return np.maximum(self.correlation_sums(self.loadings(self.genes) * self.signs[:, None]), 0)
+
+    @cached_property
+    def expected_squares(self) -> Floats:
+        """The reference's `squared_sums`, which its first directions all but decide."""
+        own, typical = (self.loadings(x, _SQUARED_DIRECTIONS) for x in (self.genes, self.core))
+        return np.maximum(self.squared_sums(own, typical, np.arange(len(self.sizes))), 0)
+
+    def allowed_sums(self, allowance: tuning.Allowance) -> Floats:
+        """Σ wᵢwⱼρᵢⱼ for a study without samples."""
+        unknown = tuning.UNKNOWN_CORRELATION * self.pairs * (1 - self.known_pairs)
+        return allowance.times * (self.expected_sums + unknown) + allowance.plus * self.pairs
+
+    def allowed_squares(self, allowance: tuning.Allowance) -> Floats:
+        """Σ wᵢwⱼρᵢⱼ² for a study without samples."""
+        unknown = tuning.UNKNOWN_CORRELATION**2 * self.pairs * (1 - self.known_pairs)
+        squares = allowance.times**2 * (self.expected_squares + unknown)
+        return squares + allowance.plus * tuning.SHARED_FLOOR * self.pairs
+
+
+def _squared_products(rows: Floats, weights: sparse.csr_array, weighted: bool) -> Floats:
+    """Each set's Σ wᵢwⱼ(rᵢ·rⱼ)², a gene with itself included, in batches of padded sets."""
+    sizes = np.diff(weights.indptr)
+    roots = np.append(np.sqrt(weights.data), np.float32(0))
+    columns, sums = np.append(weights.indices, len(rows)), np.zeros(len(sizes))
+    padded = np.vstack([rows, np.zeros((1, rows.shape[1]), np.float32)])
+    for sets, length in _like_sized(sizes, rows.shape[1]):
+        places = np.arange(length)
+        entries = np.where(places < sizes[sets, None], weights.indptr[sets, None] + places, -1)
+        own = padded.take(columns[entries], axis=0)
+        if weighted:
+            own *= roots[entries][..., None]
+        products = own @ own.mT if length < rows.shape[1] else own.mT @ own
+        sums[sets] = np.einsum("sij,sij->s", products, products)
+    return sums
+
+
+def _like_sized(sizes: Ints, width: int) -> Iterator[tuple[Ints, int]]:
+    """Batches of sets, with a length that wastes little when they are padded to it."""
+    lengths = np.ceil(2 ** (np.ceil(2 * np.log2(np.maximum(sizes, 1))) / 2)).astype(int)
+    for length in np.unique(lengths).tolist():
+        sets, step = np.flatnonzero(lengths == length), _BATCH_CELLS // length // (width + 1) + 1
+        for start in range(0, len(sets), step):
+            yield sets[start : start + step], length
