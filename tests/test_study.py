@@ -55,10 +55,16 @@ def test_a_study_is_final():
     assert pickle.dumps((made.notes, made.record, made.fit.z)) == before
 
 
-def test_the_values_as_read_are_held_only_where_a_method_may_want_them():
-    assert study(VALUES, SHEET).fitted.matrix is not None
-    for made in (study(COUNTS, SHEET), study(VALUES, SHEET, normalize=False), Study(VALUES - 8)):
-        assert made.fitted.matrix is None
+@pytest.mark.parametrize(
+    "values",
+    [VALUES, 2**VALUES, 2**VALUES - 100, (2**VALUES / 50 - 2).clip(0), (VALUES - 7).clip(0)],
+    ids=["logs", "linear", "negative", "zeros", "floor"],
+)
+def test_one_copy_is_held_from_which_the_values_as_read_come_back(values):
+    made = study(values, SHEET).fitted
+    assert made.matrix.logs.values is made.fit.samples.values
+    read = values.loc[made.matrix.genes, made.matrix.design.samples]
+    np.testing.assert_allclose(made.matrix.logs.as_read(), read, rtol=1e-10, atol=1e-12)
 
 
 def test_inputs_are_not_modified():

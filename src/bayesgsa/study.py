@@ -23,8 +23,8 @@ from bayesgsa.inputs.keywords import CELLS, EFFECTS, LIST, Contrast, kind_of_stu
 from bayesgsa.inputs.loading import ALL_GENES, MIN_CELLS, Effects, Expression, Genes, SampleSheet
 from bayesgsa.inputs.naming import IdMapSource, settle_names
 from bayesgsa.inputs.pseudobulk import require_sample_level
-from bayesgsa.inputs.samples import match_samples
-from bayesgsa.inputs.subsets import Subset, all_of, choose_rows, describe_subset
+from bayesgsa.inputs.samples import match_inputs
+from bayesgsa.inputs.subsets import Subset, all_of, describe_subset
 from bayesgsa.io.downloads import check_species
 
 _Columns = str | Sequence[str] | None
@@ -79,15 +79,14 @@ class Study:
             raise InputError("The comparison needs a sample sheet. Give one with --samples.")
         species, normalize = check_species(species), read_switch("normalize", normalize)
         with loading.reading() as said:
-            pass_on(text for loaded in inputs.values() for text in loaded.notes)
-            matched = match_samples(matrix, sheet)
-            chosen = matched.sheet[choose_rows(matched.sheet, subset)]
-            require_sample_level(matrix, chosen.columns, contrast, block)
+            matched = match_inputs(inputs["expression"], inputs.get("samples"))
+            chosen = matched.chosen(subset)
+            require_sample_level(matrix, chosen.names, contrast, block)
             model = build_design(chosen, contrast, design, block)
             naming, unfitted = read_values(matched, model, scale, id_map, species, normalize)
         options: Record = {"contrast": contrast, "design": design, "block": block}
         options["scale"] = unfitted.scale
-        options |= {"subset": describe_subset(subset, chosen.index), "layer": layer}
+        options |= {"subset": describe_subset(subset, chosen.samples), "layer": layer}
         options |= {"normalize": normalize} | inputs["expression"].options
         sources = {role: loaded.source for role, loaded in inputs.items()}
         facts = {"producer": matrix.producer}

@@ -20,6 +20,11 @@ class Loaded(Generic[Content]):
     notes: tuple[str, ...] = ()
     options: dict[str, Any] = field(default_factory=dict)
     """Those that shaped the reading."""
+    derived: dict[str, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
+    """Work on the content that is kept for its next use."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"derived": {}}
 
 
 @dataclass(frozen=True)

@@ -1,25 +1,18 @@
 """Pairs and repeated measures: how a block enters the fit."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from bayesgsa.core.arrays import Floats
+from bayesgsa.core.parallel import batches
 from bayesgsa.design.least_squares import block_sums, solve, solve_design
 from bayesgsa.design.linear_model import Blocking, Design
 
 # Below this share of the information, ignoring comparisons between blocks wastes too much.
 _LEAST_WITHIN_SHARE = 0.75
+_BATCH_CELLS = 2_000_000
 _CORRELATIONS = np.linspace(0, 0.98, 50)
-
-
-class BlockMeans(NamedTuple):
-    values: Floats
-    """Genes by blocks."""
-    design: Design
-    weights: Floats
-    """Each block's precision, 1 / (block variance + 1/size), over their mean."""
 
 
 def choose_blocking(design: Design) -> Blocking:
@@ -28,7 +21,7 @@ def choose_blocking(design: Design) -> Blocking:
     within = solve_design(design, np.inf)
     if not within.estimable[0]:
         return "between"
-    centred = design.tested.T - _means(design.tested.T, design)[:, design.blocks]
+    centred = design.tested.T - block_means(design.tested.T, design)[:, design.blocks]
     varies_in_all = (block_sums(np.abs(centred).sum(axis=0), design.blocks) > 1e-9).all()
     share = np.trace(solve_design(design, 0).unscaled[0]) / np.trace(within.unscaled[0])
     fixed = within.df[0] > 0 and (varies_in_all or share >= _LEAST_WITHIN_SHARE)
@@ -40,7 +33,7 @@ def consensus_block_variance(values: Floats, design: Design) -> float:
     observed = np.isfinite(values)
     # Under heavy missingness a gene's own mean stands in, for this one shared ratio only.
     filled = np.where(observed, values, np.nanmean(values, axis=1, keepdims=True))
-    weights = np.ones((1, values.shape[1]))
+    weights = design.precisions[None]
     ratios = _CORRELATIONS / (1 - _CORRELATIONS)
 
     def deviance(ratio: float) -> float:
@@ -51,27 +44,34 @@ def consensus_block_variance(values: Floats, design: Design) -> float:
     return float(min(ratios, key=deviance))
 
 
-def collapse(values: Floats, design: Design, block_variance: float) -> BlockMeans:
-    """The study with each block as one sample.
+def of_blocks(design: Design, block_variance: float = 0) -> Design:
+    """The design with each block as one sample, whose precision is 1 / (block variance + 1/size).
 
     Each gene then has its own between-block variance. With one shared correlation, the genes
     that differ most between subjects would be called too often.
     """
     assert design.blocks is not None
     first = np.unique(design.blocks, return_index=True)[1]
-    collapsed = replace(
+    sizes = np.bincount(design.blocks, design.precisions)
+    weights = sizes / (block_variance * sizes + 1)
+    return replace(
         design,
         samples=np.array(design.block_names, dtype=object),
-        tested=_means(design.tested.T, design).T,
-        nuisance=_means(design.nuisance.T, design).T,
+        tested=block_means(design.tested.T, design).T,
+        nuisance=block_means(design.nuisance.T, design).T,
         groups=design.groups[first],
         blocks=None,
+        weights=weights / weights.mean(),
+        facts={name: values[first] for name, values in design.facts.items()},
     )
-    weights = 1 / (block_variance + 1 / np.bincount(design.blocks))
-    return BlockMeans(_means(values, design), collapsed, weights / weights.mean())
 
 
-def _means(rows: Floats, design: Design) -> Floats:
+def block_means(rows: Floats, design: Design) -> Floats:
     assert design.blocks is not None
-    counts = block_sums(np.isfinite(rows).astype(float), design.blocks)
-    return block_sums(np.nan_to_num(rows), design.blocks) / np.where(counts > 0, counts, np.nan)
+    means = np.empty((len(rows), design.blocks.max() + 1))
+    shares = np.maximum(design.precisions, 1e-9)  # A block of failed samples still has a mean.
+    for batch in batches(len(rows), _BATCH_CELLS // rows.shape[1]):
+        counts = block_sums(np.isfinite(rows[batch]) * shares, design.blocks)
+        sums = block_sums(np.nan_to_num(rows[batch]) * shares, design.blocks)
+        means[batch] = sums / np.where(counts > 0, counts, np.nan)
+    return means

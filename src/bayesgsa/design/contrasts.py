@@ -6,17 +6,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bayesgsa.core.arrays import Flags, Names
 from bayesgsa.core.errors import InputError, choose, counted, examples
-from bayesgsa.core.identifiers import name_order
 from bayesgsa.core.names import clean_name
 from bayesgsa.core.notes import caution, note
 from bayesgsa.design import formula
 from bayesgsa.design.blocks import choose_blocking
 from bayesgsa.design.least_squares import solve_design
 from bayesgsa.design.linear_model import Design, Request
+from bayesgsa.design.other_groups import needs_others, other_groups
 from bayesgsa.design.terms import average_effect, formula_input, interaction, interaction_words
 from bayesgsa.inputs.keywords import Contrast
-from bayesgsa.inputs.sheet_columns import labels, numbers
+from bayesgsa.inputs.sheet_columns import Labels, SheetColumns, numbers
 
 _BLOCKING_NOTES = {
     "fixed": "The contrast lies within the blocks of {}, which are fitted as fixed effects.",
@@ -26,46 +27,35 @@ _BLOCKING_NOTES = {
 
 
 def build_design(
-    sheet: pd.DataFrame, contrast: Contrast, text: str | None, block: str | None
+    sheet: SheetColumns, contrast: Contrast, text: str | None, block: str | None
 ) -> Design:
-    """`sheet` is indexed by sample name. The design lists the samples it uses, in name order."""
-    sheet = sheet.rename(columns=str).iloc[name_order(sheet.index.to_numpy(dtype=object))]
-    columns = list(sheet.columns)
-    request = _request(contrast, columns)
-    terms = None if text is None else formula.parse(text, columns)
-    block = None if block is None else choose(block, columns, "column")
+    """The design lists the samples that it uses, in name order."""
+    request = _request(contrast, sheet.names)
+    terms = None if text is None else formula.parse(text, sheet.names)
+    block = None if block is None else choose(block, sheet.names, "column")
     covariates = [] if terms is None else list(terms.columns.values())
-    used = dict.fromkeys([*request.variables, *covariates, *filter(None, [block])])
-    table = pd.DataFrame(
-        {
-            name: labels(sheet[name], request.levels if name in request.variables else ())
-            for name in used
-        },
-        index=sheet.index,
-    )
-    if request.kind == "groups":
-        request, table = _keep_groups(request, table)
-    table = _drop_incomplete(table)
+    used = {
+        name: sheet.labels(name, request.levels if name in request.variables else ())
+        for name in dict.fromkeys([*request.variables, *covariates, *filter(None, [block])])
+    }
+    other = np.zeros(len(sheet.samples), bool)
+    if request.levels:
+        request, other = _outside_contrast(request, used[request.variables[0]])
+    table = sheet.table(used, _complete(sheet.samples, used, ~other))
 
     design = _design(request, table, terms, block)
     if not solve_design(design, 0).estimable[0]:
         raise InputError(_confounded(request, table, covariates))
-    if block is None:
+    if block is not None:
+        codes, names = pd.factorize(table[block])
+        design = replace(design, blocks=codes, block_names=tuple(names))
+        design = replace(design, blocking=choose_blocking(design))
+        note(_BLOCKING_NOTES[design.blocking].format(repr(block)))
+    if not other.any() or not needs_others(design):
         return design
-    codes, names = pd.factorize(table[block])
-    design = replace(design, blocks=codes, block_names=tuple(names))
-    blocking = choose_blocking(design)
-    note(_BLOCKING_NOTES[blocking].format(repr(block)))
-    return replace(design, blocking=blocking)
-
-
-def without_contrast(samples: pd.Index) -> Design:
-    """For values that are only to be prepared."""
-    names, count = samples.to_numpy(dtype=object), len(samples)
-    tested, groups = np.empty((count, 0)), np.zeros(count, int)
-    return Design(
-        "none", "", "", names[name_order(names)], tested, (), np.ones((count, 1)), groups, ()
-    )
+    other &= sheet.are_readable & np.all([one.codes >= 0 for one in used.values()], axis=0)
+    others = other_groups(sheet.table(used, other), request.variables[0], terms, block, design)
+    return replace(design, others=others)
 
 
 def _request(contrast: Contrast, columns: list[str]) -> Request:
@@ -89,30 +79,31 @@ def _request(contrast: Contrast, columns: list[str]) -> Request:
     return Request("groups", (choose(variable, columns, "column"),), levels)
 
 
-def _keep_groups(request: Request, table: pd.DataFrame) -> tuple[Request, pd.DataFrame]:
-    column = table[request.variables[0]]
-    found = sorted(column.dropna().unique())
-    levels = tuple(choose(level, found, f"{column.name!r} level") for level in request.levels)
+def _outside_contrast(request: Request, column: Labels) -> tuple[Request, Flags]:
+    """The request with its levels as the sheet spells them, and the samples of other levels."""
+    variable, found = request.variables[0], column.levels
+    levels = tuple(choose(level, found, f"{variable!r} level") for level in request.levels)
     if len(set(levels)) < max(len(levels), 2):
         raise InputError(f"The contrast needs different levels, and has {examples(levels)}.")
-    other = column.notna() & ~column.isin(levels)
+    is_other = np.append([level not in levels for level in found], False)
+    other = is_other[column.codes]
     if other.any():
         note(
-            f"Left out {counted(other.sum(), 'sample')} outside the contrast, with "
-            f"{column.name} {examples(sorted(column[other].unique()))}."
+            f"Left out {counted(other.sum(), 'sample')} outside the contrast, with {variable} "
+            f"{examples(found[is_other[:-1]])}."
         )
-    return replace(request, levels=levels), table[~other]
+    return replace(request, levels=levels), other
 
 
-def _drop_incomplete(table: pd.DataFrame) -> pd.DataFrame:
-    gaps = table.isna()
-    incomplete = gaps.any(axis=1)
-    where = f"no value for {examples(table.columns[gaps.any()])}"
-    if incomplete.all():
+def _complete(samples: Names, used: dict[str, Labels], wanted: Flags) -> Flags:
+    gaps = {name: wanted & (one.codes < 0) for name, one in used.items()}
+    incomplete = np.any([np.zeros(len(wanted), bool), *gaps.values()], axis=0)
+    where = f"no value for {examples(name for name in gaps if gaps[name].any())}"
+    if not (wanted & ~incomplete).any():
         raise InputError(f"Every sample has {where}. Fill in the sample sheet.")
     if incomplete.any():
-        caution(f"Left out {examples(table.index[incomplete])}, with {where}.")
-    return table[~incomplete]
+        caution(f"Left out {examples(samples[incomplete])}, with {where}.")
+    return wanted & ~incomplete
 
 
 def _design(
@@ -127,7 +118,7 @@ def _design(
     tested, nuisance = np.ones((len(table), 1)), np.ones((len(table), 1))
     if request.kind == "groups":
         control, names = request.levels[0], request.levels[1:]
-        groups = pd.Index(request.levels).get_indexer(table[variable])
+        groups = np.array([request.levels.index(level) for level in table[variable].tolist()])
         if empty := [level for at, level in enumerate(request.levels) if at not in groups]:
             raise InputError(f"No sample of {examples(empty)} has all the design's values.")
         tested = np.equal.outer(groups, np.arange(1, len(request.levels))).astype(float)

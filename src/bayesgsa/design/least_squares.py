@@ -114,6 +114,14 @@ def solve_design(design: Design, block_variance: float) -> Solution:
     return solve(np.zeros((1, 1, samples)), np.ones((1, samples)), design, block_variance)
 
 
+def residual_basis(design: Design) -> Floats:
+    """Samples by the orthonormal directions that covariates and fixed blocks leave."""
+    count, within = len(design.samples), np.inf if design.blocking == "fixed" else 0
+    left = Nuisance(np.ones((1, count)), design, within).remove(np.eye(count)[None])[0]
+    spread, directions = np.linalg.eigh(left)
+    return directions[:, spread > 0.5]
+
+
 def block_sums(rows: Floats, blocks: Ints) -> Floats:
     """Sum the last axis within blocks."""
     members: sparse.csr_array = incidence(

@@ -1,13 +1,13 @@
 """A study's design, reduced to the columns that are tested and those that are adjusted for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
 from bayesgsa.core.arrays import Floats, Ints, Names
 
-Kind = Literal["groups", "continuous", "term", "one-sample", "none"]
+Kind = Literal["groups", "continuous", "term", "one-sample", "course", "survival", "none"]
 Blocking = Literal["none", "fixed", "random", "between"]
 
 
@@ -46,7 +46,24 @@ class Design:
     blocking: Blocking = "none"
     """`fixed`: the contrast lies within blocks. `between`: it lies wholly between them, and the
     fit is made on block means. `random`: partly each."""
+    weights: Floats | None = None
+    """Each sample's precision, where they are not all one."""
+    others: "Design | None" = None
+    """The sheet's other groups, if they are to help estimate the noise. It has no contrast."""
+    facts: dict[str, np.ndarray] = field(default_factory=dict)
+    """For pictures, what the sheet says of each sample: `phenotype`, `time`, `event`, `series`."""
+
+    @property
+    def precisions(self) -> Floats:
+        return np.ones(len(self.samples)) if self.weights is None else self.weights
 
     @property
     def has_covariates(self) -> bool:
         return bool(np.ptp(self.nuisance, axis=0).any())
+
+
+def without_contrast(samples: Names) -> Design:
+    """For values that are only to be prepared."""
+    count = len(samples)
+    tested, nuisance = np.empty((count, 0)), np.ones((count, 1))
+    return Design("none", "", "", samples, tested, (), nuisance, np.zeros(count, int), ())

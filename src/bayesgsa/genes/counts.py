@@ -4,6 +4,7 @@ import numpy as np
 from scipy import special
 
 from bayesgsa.core.arrays import Flags, Floats
+from bayesgsa.core.large_arrays import known_sums
 from bayesgsa.genes.fit import Noise
 
 LEAST_COUNT = 5
@@ -17,7 +18,7 @@ _LONGEST_SERIES = 20_000
 def expressed(counts: Floats, least_samples: int, least_detected: int) -> Flags:
     """Genes that reach `LEAST_COUNT` in a few samples, at the median library size, or have any
     count in many. The labels play no part, so the filter cannot bias a test."""
-    libraries = np.nansum(counts, axis=0)
+    libraries = known_sums(counts, 0)
     reached = (counts >= LEAST_COUNT * libraries / np.median(libraries)).sum(axis=1)
     return (reached >= least_samples) | ((counts >= 1).sum(axis=1) >= least_detected)
 
@@ -28,7 +29,7 @@ def common_depth(libraries: Floats) -> float:
     return float(min(_COMMON_DEPTH * libraries.mean(), _LARGEST_SHARE * shallow))
 
 
-def log_cpm(counts: Floats, libraries: Floats) -> Floats:
+def log_cpm(counts: Floats, libraries: Floats, out: Floats | None = None) -> Floats:
     """log2 counts per million, whose expectation is the same at any depth.
 
     The log of a count plus a prior is biased downwards, and more so in a shallow library. Here a
@@ -40,7 +41,7 @@ def log_cpm(counts: Floats, libraries: Floats) -> Floats:
     its mean depends only on the gene's rate at the common depth, and f(c) ≈ ln(ct) + γ.
     """
     depth = common_depth(libraries)
-    values = np.empty(counts.shape, order="F")
+    values = np.empty(counts.shape) if out is None else out
     for sample, library in enumerate(libraries):
         share = min(depth / library, _LARGEST_SHARE)
         values[:, sample] = _thinned_harmonic(counts[:, sample] * (depth / library / share), share)
@@ -51,8 +52,8 @@ def log_cpm(counts: Floats, libraries: Floats) -> Floats:
 
 def counting_noise(counts: Floats) -> Noise:
     """The Poisson variance of `log_cpm`, by the delta method."""
-    libraries = np.nansum(counts, axis=0)
-    rates = np.nansum(counts, axis=1) / libraries.sum()
+    libraries = known_sums(counts, 0)
+    rates = known_sums(counts, 1) / libraries.sum()
     slopes = np.expm1(-rates * common_depth(libraries)) / np.log(2)
     return Noise(trend=True, by_gene=slopes**2 / rates, by_sample=1 / libraries)
 

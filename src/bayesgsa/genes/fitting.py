@@ -1,21 +1,27 @@
 """The gene-wise fit: from normalised values and a design, or from a table of effects."""
 
-from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from bayesgsa.core.arrays import Floats, Ints, Names
 from bayesgsa.core.errors import InputError, counted, examples
 from bayesgsa.core.identifiers import name_order
+from bayesgsa.core.large_arrays import row_sums
 from bayesgsa.core.measurements import GeneEffects
 from bayesgsa.core.notes import note
 from bayesgsa.core.parallel import batches, map_threads
-from bayesgsa.design.blocks import collapse, consensus_block_variance
+from bayesgsa.design.blocks import block_means, consensus_block_variance, of_blocks
 from bayesgsa.design.least_squares import solve
 from bayesgsa.design.linear_model import Design
+from bayesgsa.genes.borrowing import Variances, with_borrowed
 from bayesgsa.genes.fit import Fit, Noise, Samples
-from bayesgsa.genes.moderation import MOST_PRIOR_DF, normal_score, variance_prior
+from bayesgsa.genes.moderation import (
+    MOST_PRIOR_DF,
+    normal_score,
+    variance_prior,
+)
 
 # Any fixed subspace of the residuals gives a valid rotation test, so large studies keep this many.
 MOST_RESIDUAL_DIRECTIONS = 250
@@ -26,21 +32,21 @@ _TYPICAL_GENES = 2000
 
 def fit_genes(name: str, genes: Names, values: Floats, design: Design, noise: Noise) -> Fit:
     """Fit every gene on the samples that it has. `values` follows `genes` and the design."""
-    if absent := int(np.isnan(values).sum()):
+    if np.isnan(row_sums(values)).any():
+        absent = int(np.count_nonzero(np.isnan(values)))
         note(f"{counted(absent, 'missing value')}: each gene uses the samples it has.")
 
-    weights = np.ones(len(design.samples))
     block_variance = np.inf if design.blocking == "fixed" else 0.0
     if design.blocking in ("random", "between"):
         block_variance = consensus_block_variance(typical_genes(values), design)
         correlation = block_variance / (1 + block_variance)
         note(f"Samples of one block have a correlation of {correlation:.2f}.")
     if design.blocking == "between":
-        noise = Noise(noise.trend)
-        values, design, weights = collapse(values, design, block_variance)
+        noise = replace(noise, by_gene=None, by_sample=None)
+        values, design = block_means(values, design), of_blocks(design, block_variance)
         block_variance = 0.0
 
-    fit = fit_weighted(name, genes, values, design, weights, block_variance, noise)
+    fit = fit_weighted(name, genes, values, design, design.precisions, block_variance, noise)
     if len(fit.genes) < len(genes):
         lost = np.setdiff1d(genes, fit.genes)
         note(f"Left out {counted(len(lost), 'gene')} with too few values to fit: {examples(lost)}.")
@@ -49,10 +55,10 @@ def fit_genes(name: str, genes: Names, values: Floats, design: Design, noise: No
 
 def typical_genes(values: Floats) -> Floats:
     """An even sample of genes, complete ones where there are enough, to estimate shared terms."""
-    complete = np.flatnonzero(~np.isnan(values).any(axis=1))
+    complete = np.flatnonzero(~np.isnan(row_sums(values)))
     rows = complete if len(complete) >= min(100, len(values)) else np.arange(len(values))
     wanted = min(_TYPICAL_GENES, max(200, _TYPICAL_CELLS // values.shape[1]))
-    return values[rows[:: -(-len(rows) // wanted)]]
+    return values[rows[:: -(-len(rows) // wanted)]].astype(float, copy=False)
 
 
 def fit_weighted(
@@ -65,66 +71,114 @@ def fit_weighted(
     noise: Noise,
 ) -> Fit:
     """Fit under given sample weights, and leave out the genes that cannot be fitted."""
-    directions = _directions(name, design, weights, block_variance)
-    count, tested = len(genes), design.tested.shape[1]
-    basis = directions[:, tested:].copy()
-    effects, unscaled = np.empty((count, tested)), np.empty((count, tested, tested))
-    squares, df, means, baseline = np.empty((4, count))
-    residuals = np.empty((count, basis.shape[1]))
-
-    def fit_batch(batch: tuple[Ints, bool]) -> None:
-        rows, complete = batch
-        chosen = values[rows]
-        if complete:
-            solution = solve(chosen[None], weights[None], design, block_variance)
-        else:
-            own_weights = weights * ~np.isnan(chosen)
-            solution = solve(np.nan_to_num(chosen)[:, None], own_weights, design, block_variance)
-        errors = solution.residuals.reshape(len(rows), -1)
-        effects[rows], unscaled[rows] = solution.effects.reshape(-1, tested), solution.unscaled
-        squares[rows], df[rows] = np.vecdot(errors, errors), solution.df * solution.estimable
-        residuals[rows] = errors @ basis
-        means[rows] = _observed_mean(chosen)
-        baseline[rows] = _observed_mean(chosen[:, design.groups == 0])
-
-    for _ in map_threads(fit_batch, _gene_batches(values, design)):
-        pass
-    fitted = df > 0
-    if not fitted.any() or not (squares[fitted] > 1e-24 * means[fitted] ** 2).any():
+    directions, tested = _directions(name, design, weights, block_variance), design.tested.shape[1]
+    found = _least_squares(values, design, weights, block_variance, directions[:, tested:].copy())
+    fitted = found.df > 0
+    if not (fitted & (found.squares > 1e-24 * found.means**2)).any():
         raise InputError(
             f"No gene of {name!r} varies between replicates, so there is no noise to judge a "
             "change by. Check the matrix for copied samples or missing values."
         )
-    kept = slice(None) if fitted.all() else fitted
-    effects, unscaled, df, residuals = effects[kept], unscaled[kept], df[kept], residuals[kept]
-    variance = squares[kept] / df
-    variance = np.maximum(variance, 1e-12 * np.median(variance[variance > 0]))
-    mean_square = np.maximum(np.vecdot(residuals, residuals) / basis.shape[1], 1e-300)
+    if not fitted.all():
+        found, noise = _Estimates(*(part[fitted] for part in found)), noise.of_genes(fitted)
+        genes, values = genes[fitted], values[fitted]
+    effects, unscaled, residuals, df = found.effects, found.unscaled, found.residuals, found.df
+    variance = found.squares / df
+    if variance.min() < 1e-12 * variance.max():
+        variance = np.maximum(variance, 1e-12 * np.median(variance[variance > 0]))
+    if noise.borrowed is None:
+        prior = variance_prior(variance, df, found.means if noise.trend else None)
+    else:
+        own = Variances(residuals, variance, df)
+        (residuals, variance, df), prior = with_borrowed(own, found.means, noise.borrowed)
+    mean_square = np.maximum(np.vecdot(residuals, residuals) / residuals.shape[1], 1e-300)
     residuals *= (np.sqrt(variance) / np.sqrt(mean_square))[:, None]
 
-    prior_variance, prior_df = variance_prior(variance, df, means[kept] if noise.trend else None)
+    prior_variance, prior_df = prior
     moderated = (prior_df * prior_variance + df * variance) / (prior_df + df)
     if noise.by_gene is not None:
-        noise = replace(noise, by_gene=noise.by_gene[kept])
         unscaled *= _depth_inflation(noise, directions, tested, weights, moderated)[:, None, None]
-    explained = np.vecdot(effects, np.linalg.solve(unscaled, effects[..., None])[..., 0])
+    if tested == 1:
+        explained = effects[:, 0] ** 2 / unscaled[:, 0, 0]
+    else:
+        explained = np.vecdot(effects, np.linalg.solve(unscaled, effects[..., None])[..., 0])
     total_df = np.minimum(prior_df + df, df.sum())
     z = normal_score(explained / (tested * moderated), tested, total_df)
     return Fit(
         name=name,
-        genes=genes[kept],
+        genes=genes,
         effects=effects,
         unscaled=unscaled,
         variance=variance,
         df=df,
         prior_variance=prior_variance,
         prior_df=prior_df,
-        baseline=baseline[kept],
-        z=np.copysign(z, effects.mean(axis=1)),
-        samples=Samples(
-            design, values[kept], residuals, directions, weights, block_variance, noise
-        ),
+        baseline=found.baseline,
+        z=np.copysign(z, row_sums(effects)),
+        samples=Samples(design, values, residuals, directions, weights, block_variance, noise),
     )
+
+
+class _Estimates(NamedTuple):
+    """One row a gene."""
+
+    effects: Floats
+    unscaled: Floats
+    residuals: Floats
+    squares: Floats
+    df: Floats
+    means: Floats
+    baseline: Floats
+
+
+def _least_squares(
+    values: Floats, design: Design, weights: Floats, block_variance: float, basis: Floats
+) -> _Estimates:
+    """Complete genes share one decomposition of the design; each other gene needs its own."""
+    (count, samples), tested = values.shape, design.tested.shape[1]
+    averaging = np.column_stack([np.ones(samples), design.groups == 0]) * (weights > 0)[:, None]
+    rest = np.flatnonzero(incomplete := np.isnan(row_sums(values)))
+    if samples <= MOST_RESIDUAL_DIRECTIONS:  # The whole fit is then one linear map.
+        unit = solve(np.eye(samples)[None], weights[None], design, block_variance)
+        residuals, maps = values @ (unit.residuals[0] @ basis), averaging / averaging.sum(axis=0)
+        found = _Estimates(
+            values @ unit.effects[0],
+            np.repeat(unit.unscaled, count, axis=0),
+            residuals,
+            np.vecdot(residuals, residuals),
+            np.full(count, float(unit.df[0])),
+            *(values @ column for column in maps.T.copy()),
+        )
+        tasks = []
+    else:
+        shapes = (count, tested), (count, tested, tested), (count, basis.shape[1]), *[count] * 4
+        found = _Estimates(*map(np.empty, shapes))
+        rows = np.flatnonzero(~incomplete)
+        tasks = [(rows[batch], True) for batch in batches(len(rows), _batch_size(samples))]
+    size = _batch_size(samples) // (tested + design.nuisance.shape[1])
+    tasks += [(rest[batch], False) for batch in batches(len(rest), size)]
+
+    def fit_batch(task: tuple[Ints, bool]) -> None:
+        rows, complete = task
+        chosen, observed = values[rows].astype(float, copy=False), np.ones((1, samples))
+        if not complete:
+            chosen, observed = np.nan_to_num(chosen), 1.0 - np.isnan(chosen)
+        solution = solve(
+            chosen[None] if complete else chosen[:, None],
+            weights * observed,
+            design,
+            block_variance,
+        )
+        errors, counts = solution.residuals.reshape(len(rows), -1), observed @ averaging
+        found.effects[rows] = solution.effects.reshape(-1, tested)
+        found.unscaled[rows], found.df[rows] = solution.unscaled, solution.df * solution.estimable
+        found.residuals[rows], found.squares[rows] = errors @ basis, np.vecdot(errors, errors)
+        means = chosen @ averaging / np.where(counts > 0, counts, np.nan)
+        found.means[rows], found.baseline[rows] = means.T
+
+    for _ in map_threads(fit_batch, tasks) if tasks else ():
+        pass
+    return found
 
 
 def _depth_inflation(
@@ -191,20 +245,5 @@ def _directions(name: str, design: Design, weights: Floats, block_variance: floa
     return np.hstack([solution.tested[0].T @ mean_first, residual])
 
 
-def _gene_batches(values: Floats, design: Design) -> Iterator[tuple[Ints, bool]]:
-    """Complete genes share one decomposition of the design; each other gene needs its own."""
-    incomplete = np.isnan(values).any(axis=1)
-    columns = design.tested.shape[1] + design.nuisance.shape[1]
-    for complete, width in ((True, 1), (False, columns)):
-        rows = np.flatnonzero(incomplete != complete)
-        size = max(_BATCH_CELLS // values.shape[1], _LEAST_BATCH) // width
-        for batch in batches(len(rows), size):
-            yield rows[batch], complete
-
-
-def _observed_mean(values: Floats) -> Floats:
-    means = values.mean(axis=1)
-    gaps = np.isnan(means)
-    counts = (~np.isnan(values[gaps])).sum(axis=1)
-    means[gaps] = np.nansum(values[gaps], axis=1) / np.where(counts > 0, counts, np.nan)
-    return means
+def _batch_size(samples: int) -> int:
+    return max(_BATCH_CELLS // samples, _LEAST_BATCH)

@@ -4,15 +4,14 @@ from dataclasses import dataclass
 
 from bayesgsa.core.arrays import Floats, Names
 from bayesgsa.core.errors import read_switch
-from bayesgsa.core.notes import pass_on
 from bayesgsa.core.parallel import using_threads
-from bayesgsa.design.contrasts import without_contrast
+from bayesgsa.design.linear_model import without_contrast
 from bayesgsa.genes.scales import normalise
 from bayesgsa.genes.unfitted import read_values
 from bayesgsa.inputs.loading import Expression, SampleSheet, load_expression, load_samples
 from bayesgsa.inputs.naming import IdMapSource, Naming
-from bayesgsa.inputs.samples import match_samples
-from bayesgsa.inputs.subsets import Subset, choose_rows
+from bayesgsa.inputs.samples import match_inputs
+from bayesgsa.inputs.subsets import Subset
 from bayesgsa.io.downloads import check_species
 
 
@@ -40,14 +39,11 @@ def log_values(
     normalize: bool = True,
 ) -> LogValues:
     """The values as a `Study` with these keywords would prepare them. Its decisions are notes."""
-    loaded = load_expression(expression, layer)
-    own_sheet = None if samples is None else load_samples(samples)
-    pass_on([*loaded.notes, *(own_sheet.notes if own_sheet else ())])
-    matrix = loaded.content
-    matched = match_samples(matrix, own_sheet.content if own_sheet else matrix.sheet)
-    design = without_contrast(matched.sheet.index[choose_rows(matched.sheet, subset)])
+    sheet = None if samples is None else load_samples(samples)
+    matched = match_inputs(load_expression(expression, layer), sheet)
+    design = without_contrast(matched.chosen(subset).samples)
     normalize = read_switch("normalize", normalize)
     naming, read = read_values(matched, design, scale, id_map, check_species(species), normalize)
     with using_threads():
-        logs = normalise(read.values, read.scale, design, normalize, takes_logs=True)
+        logs = normalise(read.values, read.scale, design, normalize)
     return LogValues(read.genes[logs.kept], design.samples, logs.values, naming)

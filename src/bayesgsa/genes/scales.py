@@ -1,20 +1,23 @@
 """Filtering a matrix, and putting it on a log scale with its samples on a common level."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bayesgsa.core.arrays import Flags, Floats
+from bayesgsa.core.arrays import Flags, Floats, Ints
 from bayesgsa.core.errors import InputError, counted, examples
+from bayesgsa.core.large_arrays import keep_rows, known_sums, row_sums, some_columns
 from bayesgsa.core.notes import note
 from bayesgsa.design.linear_model import Design
 from bayesgsa.genes import counts
+from bayesgsa.genes.failed_samples import sample_weights
 from bayesgsa.genes.fit import Noise
 from bayesgsa.genes.levels import LEAST_FEATURES, is_panel, sample_levels
+from bayesgsa.genes.transforms import GeneralisedLog, Log, LogCpm, Shift, Transform
 
 _MANY_SAMPLES = 10
 _LEVEL_GENES, _LEVEL_CELLS = 4000, 2_000_000
+_CHECKED_GENES = 500
 _FLOOR_SHARE = 0.01
 
 
@@ -26,14 +29,27 @@ class Normalised:
     noise: Noise
     sentence: str
     """What was done, for the methods paragraph."""
+    weights: Floats | None
+    """Zero for a failed sample, if there is one."""
+    transform: Transform
+    levels: Floats
+    left_out: Floats | None
+    """The other genes' values as they were read, unless they are counts."""
+
+    def as_read(self) -> Floats:
+        """The values that were given, to rounding. Holding them too would double the memory."""
+        assert self.left_out is not None and not isinstance(self.transform, LogCpm)
+        values = np.empty((len(self.kept), len(self.levels)), self.values.dtype)
+        values[self.kept] = self.transform.undo(self.values.copy(), self.levels)
+        values[~self.kept] = self.left_out
+        return values
 
 
 @dataclass(frozen=True)
-class _Transform:
-    """One scale's way to the log scale."""
+class _Plan:
+    """What one scale does to the values."""
 
-    apply: Callable[[Floats, Floats], Floats]
-    """Takes rows of the values, and each sample's level as a log2."""
+    transform: Transform
     kept: Flags
     clear: Flags
     """The genes that stand clear of the noise at the bottom, so that they show a level."""
@@ -45,45 +61,68 @@ class _Transform:
 
 
 def normalise(
-    values: Floats, scale: str, design: Design, level: bool, takes_logs: bool
+    values: Floats,
+    scale: str,
+    design: Design,
+    level: bool,
+    takes_logs: bool = True,
+    finds_failed: bool = False,
 ) -> Normalised:
-    """Filter and transform values whose columns follow `design.samples`."""
-    varies = np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1)
+    """Filter and transform values whose columns follow `design.samples`. They are overwritten."""
+    varies = varying_rows(values)
     if not varies.any():
         raise InputError("No gene varies between the samples. Check the matrix.")
     if scale == "counts":
-        transform = _of_counts(values, design, level)
+        plan = _of_counts(values, design, level)
     else:
-        transform = _of_logs(values) if scale == "log" else _of_linear(values, design)
-    if constant := int((transform.kept & ~varies).sum()):
+        plan = _of_logs(values) if scale == "log" else _of_linear(values, design)
+    if constant := int((plan.kept & ~varies).sum()):
         note(f"Left out {counted(constant, 'gene')} with a constant or no value.")
-    kept = transform.kept & varies
+    kept, transform = plan.kept & varies, plan.transform
     if not kept.any():
         raise InputError("No gene is expressed and varies. If these are logs, use --scale log.")
-    levels = np.zeros(values.shape[1])
+    levels, weights = np.zeros(values.shape[1]), design.weights
     if design.kind == "one-sample":
-        _require_ratios(transform.apply(values[kept], levels), scale)
-    words = transform.words if takes_logs or scale != "linear" else transform.without_logs
-    if level and kept.sum() >= LEAST_FEATURES:
-        some = values[_level_genes(values, kept, transform.clear)]
-        for _ in range(transform.rounds):
-            levels += sample_levels(transform.apply(some, levels), design, is_panel(kept.sum()))
-        words += " The samples were put on a common level by the genes that change least."
+        _require_ratios(transform.apply(some_columns(values.T).T.copy(), levels), scale)
+    words = plan.words if takes_logs or scale != "linear" else plan.without_logs
+    if kept.sum() >= LEAST_FEATURES:
+        some = values.take(_level_genes(values, kept, plan.clear), axis=0).astype(float, copy=False)
+        panel = is_panel(kept.sum())
+        if finds_failed and not panel:
+            few = some[:: -(-len(some) // _CHECKED_GENES)].copy()
+            weights = sample_weights(transform.apply(few, levels), design)
+        for _ in range(plan.rounds * level):
+            logs = transform.apply(some.copy(), levels)
+            levels += sample_levels(logs, replace(design, weights=weights), panel)
+        words += " The samples were put on a common level by the genes that change least." * level
     elif level and scale != "counts":
         words += f" With under {LEAST_FEATURES} features, the samples' levels were left as given."
     if words := words.strip():
         note(words)
+    left_out = None if scale == "counts" else values[~kept]
+    values = keep_rows(values, kept)
     if scale == "linear" and not takes_logs:
-        return Normalised(values[kept] / 2**levels, kept, Noise(), words)
-    values = values[kept]
+        values /= 2**levels
+        return Normalised(values, kept, Noise(), words, weights, transform, levels, None)
     noise = counts.counting_noise(values) if scale == "counts" else Noise(trend=scale == "linear")
-    return Normalised(transform.apply(values, levels), kept, noise, words)
+    logs = transform.apply(values, levels)
+    return Normalised(logs, kept, noise, words, weights, transform, levels, left_out)
 
 
-def _level_genes(values: Floats, kept: Flags, clear: Flags) -> np.ndarray:
+def varying_rows(values: Floats) -> Flags:
+    # The first two samples settle it for nearly every gene.
+    varies = np.abs(values[:, 0] - values[:, min(1, values.shape[1] - 1)]) > 0
+    if 4 * np.count_nonzero(~varies) > len(varies):
+        return np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1)
+    rest = values[~varies]
+    varies[~varies] = np.fmax.reduce(rest, axis=1) > np.fmin.reduce(rest, axis=1)
+    return varies
+
+
+def _level_genes(values: Floats, kept: Flags, clear: Flags) -> Ints:
     """An even sample of the genes that are clear and complete, as far as there are enough."""
     enough = max(LEAST_FEATURES, kept.sum() // 10)
-    complete = ~np.isnan(values.sum(axis=1))
+    complete = ~np.isnan(row_sums(values))
     choices = (kept & clear & complete, kept & clear, kept & complete, kept)
     rows = np.flatnonzero(next(chosen for chosen in choices if chosen.sum() >= enough))
     wanted = min(_LEVEL_GENES, max(500, _LEVEL_CELLS // values.shape[1]))
@@ -98,41 +137,35 @@ def _require_ratios(logs: Floats, scale: str) -> None:
         )
 
 
-def _of_logs(values: Floats) -> _Transform:
-    """Logs are shifted. Those of x + 1 have a floor of zeros, which no level moves."""
-    everything, floors = np.ones(len(values), bool), np.fmin.reduce(values, axis=0)
-    on_floor = values == floors
+def _of_logs(values: Floats) -> _Plan:
+    everything, least = np.ones(len(values), bool), max(3, _FLOOR_SHARE * len(values))
+    plain = _Plan(Shift(), everything, everything, "")
+    if np.count_nonzero(values[:, 0] == np.fmin.reduce(values[:, 0])) < least:
+        return plain
+    floors = np.fmin.reduce(values, axis=0).astype(float)
     tops = np.fmax.reduce(values, axis=0) - floors
-    if on_floor.sum(axis=0).min() < max(3, _FLOOR_SHARE * len(values)) or tops.max() > 500:
-        return _Transform(lambda rows, levels: rows - levels, everything, everything, "")
-
-    def above_floor(rows: Floats, levels: Floats) -> Floats:
-        if not levels.any():
-            return rows
-        factors = 2 ** (floors - floors.mean() - levels)
-        return floors.mean() + np.log2(1 + (2 ** (rows - floors) - 1) * factors)
-
-    return _Transform(above_floor, everything, (values > floors + 2).any(axis=1), "", rounds=2)
+    if (values == floors).sum(axis=0).min() < least or tops.max() > np.finfo(
+        values.dtype
+    ).maxexp / 2:
+        return plain
+    return _Plan(Shift(floors), everything, (values > floors + 2).any(axis=1), "", rounds=2)
 
 
-def _of_linear(values: Floats, design: Design) -> _Transform:
+def _of_linear(values: Floats, design: Design) -> _Plan:
     everything, lowest = np.ones(len(values), bool), np.nanmin(values)
     if lowest > 0:
-        words = "The values were turned into log2."
-        return _Transform(
-            lambda rows, levels: np.log2(rows) - levels, everything, everything, words
-        )
-    highest = np.fmax.reduce(values, axis=1)
+        return _Plan(Log(), everything, everything, "The values were turned into log2.")
+    highest, some = np.fmax.reduce(values, axis=1), some_columns(values)
     if lowest < 0:
-        noise = -2 * float(np.median(values[values < 0]))
-        return _Transform(
-            lambda rows, levels: np.arcsinh(rows / (noise * 2**levels)) / np.log(2),
+        noise = -2 * float(np.median(some[some < 0]) if (some < 0).any() else lowest)
+        return _Plan(
+            GeneralisedLog(noise),
             everything,
             highest > 4 * noise,
             f"Some values are negative, so a generalised log2 was taken, linear below {noise:.3g}.",
             rounds=2,
         )
-    typical = float(np.median(values[values > 0]))
+    typical = float(np.median(some[some > 0]))
     # One, for TPM and FPKM; data in far smaller or larger units need an offset of their own size.
     offset = 1.0 if 0.1 <= typical <= 1000 else typical / 100
     least = _least_samples(design)
@@ -140,8 +173,8 @@ def _of_linear(values: Floats, design: Design) -> _Transform:
     if not kept.all():
         note(f"Left out {counted((~kept).sum(), 'gene')} that are barely expressed.")
     rule = f"Genes that reach {offset / 2:.3g} in at least {least} samples were kept"
-    return _Transform(
-        lambda rows, levels: np.log2(rows / 2**levels + offset),
+    return _Plan(
+        Log(offset),
         kept,
         highest > 8 * offset,
         f"{rule}, as log2(value + {offset:.3g}).",
@@ -150,10 +183,10 @@ def _of_linear(values: Floats, design: Design) -> _Transform:
     )
 
 
-def _of_counts(values: Floats, design: Design, level: bool) -> _Transform:
+def _of_counts(values: Floats, design: Design, level: bool) -> _Plan:
     if np.nanmin(values) < 0:
         raise InputError("Counts cannot be negative. Use --scale linear or --scale log.")
-    _require_counts(np.nansum(values, axis=0), design)
+    _require_counts(known_sums(values, 0), design)
     least, detected = _least_samples(design), max(_MANY_SAMPLES, _half_group(design))
     kept = counts.expressed(values, least, detected)
     if not kept.any():
@@ -163,14 +196,14 @@ def _of_counts(values: Floats, design: Design, level: bool) -> _Transform:
         )
     if not kept.all():
         note(f"Left out {counted((~kept).sum(), 'gene')} with too few reads to test.")
-    totals = np.nansum(values, axis=0, where=kept[:, None])
+    totals = values.sum(axis=0, dtype=float, where=kept[:, None] & (values > 0))
     _require_counts(totals, design)
     libraries = totals if level else np.full(len(totals), totals.mean())
-    depth = np.nansum(values, axis=1) * (counts.common_depth(libraries) / totals.sum())
+    depth = known_sums(values, 1) * (counts.common_depth(libraries) / totals.sum())
     rule = f"{counts.LEAST_COUNT} reads in at least {least} samples"
     rule += f", or any read in {detected}," * (detected <= len(totals))
-    return _Transform(
-        lambda rows, levels: counts.log_cpm(rows, libraries * 2**levels),
+    return _Plan(
+        LogCpm(libraries),
         kept,
         depth >= counts.LEAST_COUNT,
         f"Genes with {rule} were kept, as log2 counts per million.",
@@ -187,7 +220,7 @@ def _require_counts(totals: Floats, design: Design) -> None:
 
 
 def _half_group(design: Design) -> int:
-    if design.kind == "none":  # Any fifth of the samples may be a group.
+    if design.kind in ("none", "course"):  # Any fifth of the samples may be a group.
         return len(design.samples) // 10
     return int(np.bincount(design.groups).min()) // 2
 

@@ -7,15 +7,11 @@ import numpy as np
 from bayesgsa.core.arrays import Floats, Names
 from bayesgsa.core.errors import InputError, examples
 from bayesgsa.core.identifiers import name_order
-from bayesgsa.core.parallel import using_threads
+from bayesgsa.core.notes import collecting, pass_on
 from bayesgsa.design.linear_model import Design
-from bayesgsa.genes.fit import Fit
-from bayesgsa.genes.fitting import fit_genes
-from bayesgsa.genes.replicates import require_no_copies
-from bayesgsa.genes.scales import normalise
 from bayesgsa.inputs.duplicates import collapse_rows
 from bayesgsa.inputs.given_scale import decide_scale
-from bayesgsa.inputs.naming import IdMapSource, Naming, settle_names
+from bayesgsa.inputs.naming import IdMapSource, Naming
 from bayesgsa.inputs.samples import Matched
 
 # Beyond this, squares overflow.
@@ -25,33 +21,15 @@ _LARGEST_VALUE = 1e100
 @dataclass(frozen=True)
 class UnfittedMatrix:
     genes: Names
+    """Each once, in name order."""
     values: Floats
-    """Genes by the design's samples, on the scale in which they were read."""
+    """Genes by the design's samples, on the scale in which they were read. A fit overwrites it."""
     design: Design
     scale: str
     normalize: bool
     scale_is_given: bool
-    takes_logs: bool = True
-
-    def by_gene(self) -> "UnfittedMatrix":
-        """With one row a gene, in name order."""
-        rule = "sum" if self.scale == "counts" else "highest"
-        # The highest mean of log ratios would be the largest effect.
-        rule = "mean" if self.design.kind == "one-sample" else rule
-        genes, values = collapse_rows(self.genes, self.values, rule)
-        if not len(genes):
-            raise InputError("No row of the matrix has a gene name. Put them in its first column.")
-        order = name_order(genes)
-        return replace(self, genes=genes[order], values=values[order])
-
-    def fit(self, name: str) -> Fit:
-        design = self.design
-        with using_threads():
-            normalised = normalise(self.values, self.scale, design, self.normalize, self.takes_logs)
-            kept = self.genes[normalised.kept]
-            fit = fit_genes(name, kept, normalised.values, design, normalised.noise)
-            require_no_copies(fit)
-        return replace(fit, normalisation=normalised.sentence)
+    other_values: Floats | None = None
+    """The same genes in the samples of `design.others`."""
 
 
 def read_values(
@@ -63,27 +41,44 @@ def read_values(
     normalize: bool,
 ) -> tuple[Naming, UnfittedMatrix]:
     """The design's samples, with their scale decided and one row for each named gene."""
-    matrix, values = matched.matrix, matched.values(design.samples)
-    _require_usable(values, matrix.genes, design.samples)
-    found = decide_scale(values, scale, matrix.scale)
+    matrix, own = matched.matrix, len(design.samples)
+    columns = matched.columns_of(design.samples)
+    if design.others is not None:
+        columns = np.append(columns, matched.columns_of(design.others.samples))
+    with collecting() as of_names:
+        naming = matched.naming(id_map, species)
+    order = name_order(naming.genes)
+    values = matched.values(order, columns)
+    _require_usable(values[:, :own], matrix.genes, order, design.samples)
+    found = decide_scale(values, scale, matrix.scale, own)
     if matrix.scale == "intensities":  # A failed run is all zeros.
-        _require_usable(values, matrix.genes, design.samples)
-    naming = settle_names(matrix, id_map, species)
-    unfitted = UnfittedMatrix(naming.genes, values, design, found, normalize, scale != "auto")
-    return naming, unfitted.by_gene()
+        _require_usable(values[:, :own], matrix.genes, order, design.samples)
+    pass_on(of_names)
+
+    # The highest mean of log ratios would be the largest effect.
+    rule = "mean" if design.kind == "one-sample" else "sum" if found == "counts" else "highest"
+    genes, values = collapse_rows(naming.genes[order], values, rule, own)
+    if not len(genes):
+        raise InputError("No row of the matrix has a gene name. Put them in its first column.")
+    read = UnfittedMatrix(genes, values, design, found, normalize, scale != "auto")
+    if design.others is not None:
+        read = replace(read, values=values[:, :own].copy(), other_values=values[:, own:])
+    return naming, read
 
 
-def _require_usable(values: Floats, genes: Names, samples: Names) -> None:
+def _require_usable(values: Floats, genes: Names, rows: np.ndarray, samples: Names) -> None:
+    if max(values.max(), -values.min()) <= np.float64(_LARGEST_VALUE):  # And none is missing.
+        return
     lowest, highest = np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
     if np.isnan(highest).any():
         raise InputError(
             f"The matrix has no values for {examples(samples[np.isnan(highest)])}. Take such "
             "samples out of the sample sheet."
         )
-    for column in np.flatnonzero(np.maximum(highest, -lowest) > _LARGEST_VALUE):
+    for column in np.flatnonzero(np.maximum(highest, -lowest) > np.float64(_LARGEST_VALUE)):
         row = np.nanargmax(np.abs(values[:, column]))
         raise InputError(
-            f"Gene {genes[row]!r} has the value {values[row, column]} in sample "
+            f"Gene {genes[rows[row]]!r} has the value {values[row, column]} in sample "
             f"{samples[column]!r}. Values must be finite: write NA for a missing one, and if it "
             "is the log of zero, give the values from before the log."
         )

@@ -5,6 +5,7 @@ import pandas as pd
 
 from bayesgsa.core.arrays import Floats, Ints, Names
 from bayesgsa.core.errors import counted, examples
+from bayesgsa.core.large_arrays import keep_rows
 from bayesgsa.core.notes import note
 
 RULES = {
@@ -14,31 +15,35 @@ RULES = {
 }
 
 
-def collapse_rows(genes: Names, values: Floats, rule: str) -> tuple[Names, Floats]:
-    """Rows named '' are dropped."""
-    single, repeats = split_repeats(genes)
-    if len(single) == len(genes):
-        return genes, values
-    if not len(repeats):
-        return genes[single], values[single]
-    shared = values[repeats]
-    observed = ~np.isnan(shared)
-    means = np.nansum(shared, axis=1) / np.maximum(observed.sum(axis=1), 1)
-    means[~observed.any(axis=1)] = -np.inf
-    # An uneven weighting of the samples breaks ties by the values, never by their position.
-    tiebreak = np.nansum(shared * np.sqrt(np.arange(2, shared.shape[1] + 2)), axis=1)
-    order, starts = group_rows(genes[repeats], [tiebreak, -means])
-    names = genes[repeats[order[starts]]]
-    if rule == "highest":
-        merged = shared[order[starts]]
-    elif rule == "sum":
-        merged = np.add.reduceat(shared[order], starts)
-    else:
-        counts = np.add.reduceat(observed[order], starts, dtype=float)
-        merged = np.add.reduceat(np.nan_to_num(shared[order]), starts)
-        merged /= np.where(counts > 0, counts, np.nan)
-    note_repeats(names, RULES[rule])
-    return np.concatenate([genes[single], names]), np.concatenate([values[single], merged])
+def collapse_rows(genes: Names, values: Floats, rule: str, deciding: int) -> tuple[Names, Floats]:
+    """For genes in name order. Rows named '' are dropped, and `values` is overwritten.
+
+    Only the first `deciding` columns choose among a gene's rows.
+    """
+    first = np.append(True, genes[1:] != genes[:-1])
+    repeats = np.flatnonzero(~(first & np.append(first[1:], True)))
+    repeats = repeats[genes[repeats] != ""]
+    if len(repeats):
+        shared = values[repeats]
+        observed, own = ~np.isnan(shared), np.nan_to_num(shared[:, :deciding])
+        counts = observed[:, :deciding].sum(axis=1)
+        means = np.where(counts > 0, own.sum(axis=1) / np.maximum(counts, 1), -np.inf)
+        # An uneven weighting of the samples breaks ties by the values, never by their position.
+        own *= np.sqrt(np.arange(2, deciding + 2))
+        order, starts = group_rows(genes[repeats], [own.sum(axis=1), -means])
+        if rule == "highest":
+            merged = shared[order[starts]]
+        elif rule == "sum":
+            with np.errstate(invalid="ignore"):  # The other columns may be infinite.
+                merged = np.add.reduceat(shared[order], starts)
+        else:
+            counts = np.add.reduceat(observed[order], starts, dtype=float)
+            merged = np.add.reduceat(np.nan_to_num(shared[order]), starts)
+            merged /= np.where(counts > 0, counts, np.nan)
+        values[repeats[starts]] = merged
+        note_repeats(genes[repeats[starts]], RULES[rule])
+    first[0] = genes[0] != ""
+    return genes[first], keep_rows(values, first)
 
 
 def split_repeats(genes: Names) -> tuple[Ints, Ints]:

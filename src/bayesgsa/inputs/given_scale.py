@@ -4,18 +4,23 @@ import numpy as np
 
 from bayesgsa.core.arrays import Flags, Floats
 from bayesgsa.core.errors import InputError, choose, counted
+from bayesgsa.core.large_arrays import some_columns
 from bayesgsa.core.notes import note
 
 SCALES = ("auto", "counts", "linear", "log")
 _LARGEST_LOG = 50
 
 
-def decide_scale(values: Floats, scale: str, stated: str | None = None) -> str:
+def decide_scale(
+    matrix: Floats, scale: str, stated: str | None = None, deciding: int | None = None
+) -> str:
     """Resolve 'auto' to 'counts', 'linear' or 'log', by rules that no order of the data changes.
 
     What a producer `stated` holds only if the values bear it out, since tables are often edited.
-    Zeros that stand for no measurement become NaN, in place.
+    Zeros that stand for no measurement become NaN, in place. Only the first `deciding` columns
+    have a say.
     """
+    values = some_columns(matrix[:, :deciding])
     scale = choose(scale, SCALES, "scale")
     if scale == "counts" and _are_logs(values):
         raise InputError(
@@ -28,9 +33,10 @@ def decide_scale(values: Floats, scale: str, stated: str | None = None) -> str:
             scale, reason = "linear", stated
         note(f"Read the values as {reason}. If that is wrong, set --scale.")
     detected = stated == "intensities" or (scale == "linear" and _skips_small_values(values))
-    if detected and scale != "counts" and (zeros := values == 0).any():
-        values[zeros] = np.nan
-        note(f"Read {counted(zeros.sum(), 'zero')} as missing: nothing was detected.")
+    if detected and scale != "counts" and (zeros := matrix == 0).any():
+        matrix[zeros] = np.nan
+        if count := zeros[:, :deciding].sum():
+            note(f"Read {counted(count, 'zero')} as missing: nothing was detected.")
     return scale
 
 

@@ -120,7 +120,7 @@ def sum_cells(
 
 
 def require_sample_level(
-    matrix: Matrix, columns: pd.Index, contrast: Contrast, block: str | None
+    matrix: Matrix, columns: Sequence[str], contrast: Contrast, block: str | None
 ) -> None:
     variable = contrast if isinstance(contrast, str) else next(iter(contrast or ()), None)
     for column in (variable, block):

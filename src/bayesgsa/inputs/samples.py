@@ -1,18 +1,22 @@
 """Finding the sample sheet's samples in the matrix."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from bayesgsa.core.arrays import Flags, Floats, Ints, Names
 from bayesgsa.core.errors import InputError, counted, examples
+from bayesgsa.core.large_arrays import take
 from bayesgsa.core.limits import check_shape
-from bayesgsa.core.measurements import Matrix, Sheet
+from bayesgsa.core.measurements import Loaded, Matrix, Sheet
 from bayesgsa.core.names import clean_names, find_column, may_be_samples
-from bayesgsa.core.notes import note
-from bayesgsa.core.parallel import batches
+from bayesgsa.core.notes import collecting, note, pass_on
+from bayesgsa.inputs.naming import IdMapSource, Naming, settle_names
 from bayesgsa.inputs.sample_names import best_column
+from bayesgsa.inputs.sheet_columns import SheetColumns
+from bayesgsa.inputs.subsets import Subset, choose_rows
 
 
 @dataclass(frozen=True)
@@ -23,23 +27,66 @@ class Matched:
     sheet: pd.DataFrame
     columns: Ints
     """For each row of the sheet, its column of the matrix, or -1."""
+    _namings: dict[object, tuple[Naming, list[str]]] = field(default_factory=dict, repr=False)
 
-    def values(self, samples: Names) -> Floats:
-        """A new array with the values of these samples."""
-        columns = self.columns[self.sheet.index.get_indexer(pd.Index(samples))]
+    def chosen(self, subset: Subset) -> SheetColumns:
+        if subset is None:
+            return self._whole
+        rows = choose_rows(self.sheet, subset)
+        return SheetColumns(self.sheet[rows], self._are_readable[rows])
+
+    def naming(self, id_map: IdMapSource, species: str | None) -> Naming:
+        if id_map is not None:
+            return settle_names(self.matrix, id_map, species)
+        if species not in self._namings:
+            with collecting() as said:
+                self._namings[species] = settle_names(self.matrix, None, species), said
+        pass_on(self._namings[species][1])
+        return self._namings[species][0]
+
+    def columns_of(self, samples: Names) -> Ints:
+        rows = self.sheet.index.get_indexer(pd.Index(samples, dtype=object))
+        columns = self.columns[rows]
+        if self._are_readable[rows].all():
+            return columns
         if (columns < 0).any():
             raise _absent(samples[columns < 0], _spare(self.matrix, self.columns), self.matrix)
         names = self.matrix.samples[columns]
         for name in filter(self.matrix.faults.__contains__, names):
             raise InputError(self.matrix.faults[name])
-        repeated = pd.Index(self.matrix.samples).duplicated(keep=False)[columns]
-        if repeated.any():
-            raise InputError(
-                f"The matrix has several columns called {examples(sorted(set(names[repeated])))}. "
-                "Give each sample its own name."
-            )
-        check_shape("The matrix", len(self.matrix.genes), len(columns))
-        return _take_columns(self.matrix.values, columns)
+        repeated = sorted(set(names[~self._are_readable[rows]]))
+        raise InputError(
+            f"The matrix has several columns called {examples(repeated)}. Give each sample its "
+            "own name."
+        )
+
+    def values(self, rows: Ints, columns: Ints) -> Floats:
+        """A new array."""
+        check_shape("The matrix", len(rows), len(columns))
+        return take(self.matrix.values, rows, columns)
+
+    @cached_property
+    def _are_readable(self) -> Flags:
+        names = pd.Index(self.matrix.samples, dtype=object)
+        sound = ~names.duplicated(keep=False) & ~names.isin(self.matrix.faults)
+        return np.append(sound, False)[self.columns]
+
+    @cached_property
+    def _whole(self) -> SheetColumns:
+        return SheetColumns(self.sheet, self._are_readable)
+
+
+def match_inputs(expression: Loaded[Matrix], samples: Loaded[Sheet] | None) -> Matched:
+    """As `match_samples`, with the inputs' notes. The contrasts of a batch share one matching."""
+    pass_on([*expression.notes, *(samples.notes if samples else ())])
+    sheet = samples.content if samples else expression.content.sheet
+    known = expression.derived.get("matched")
+    if known is None or known[0] is not sheet:
+        with collecting() as said:
+            known = sheet, match_samples(expression.content, sheet), said
+        expression.derived["matched"] = known
+    pass_on(known[2])
+    return known[1]
 
 
 def match_samples(matrix: Matrix, sheet: Sheet | None) -> Matched:
@@ -133,14 +180,6 @@ def _note_annotation(matrix: Matrix, columns: Ints) -> None:
     unused = np.delete(matrix.samples, columns[columns >= 0])
     if named := sorted(unused[~_are_samples(matrix, unused)]):
         note(f"Read {examples(named)} as annotation, not as samples.")
-
-
-def _take_columns(values: Floats, columns: Ints) -> Floats:
-    """As floats with each gene's values together, in blocks that fit the processor's cache."""
-    taken = np.empty((len(values), len(columns)))
-    for rows in batches(len(values), max(64, 50_000 // len(columns))):
-        taken[rows] = values[rows, columns]
-    return taken
 
 
 def _refuse_effects(matrix: Matrix) -> None:

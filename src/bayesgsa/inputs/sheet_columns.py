@@ -2,19 +2,61 @@
 
 import re
 from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from bayesgsa.core.arrays import Flags, Ints, Names
 from bayesgsa.core.errors import InputError, examples, spelling_key
+from bayesgsa.core.identifiers import name_order
 from bayesgsa.core.names import clean_names
-from bayesgsa.core.notes import note
+from bayesgsa.core.notes import collecting, note, pass_on
 from bayesgsa.core.numbers import decimal_mark, parse_cells
 
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null"}
 # A measurement has many values. Doses 0, 1 and 'high' are levels.
 _LEAST_MEASURED_VALUES = 4
 _UNKNOWN = re.compile(r"\W*|\W*(unk(nown)?|missing|none|n\W?[adr]|not \w+)\W*", re.IGNORECASE)
+
+
+class Labels(NamedTuple):
+    codes: Ints
+    """Each sample's place among `levels`, or -1."""
+    levels: Names
+    """Sorted."""
+
+
+class SheetColumns:
+    """A sheet with its samples in name order. Each column is read once, for all contrasts."""
+
+    def __init__(self, sheet: pd.DataFrame, are_readable: Flags) -> None:
+        self._sheet, self._order = sheet, name_order(sheet.index.to_numpy(dtype=object))
+        self.samples: Names = sheet.index.to_numpy(dtype=object)[self._order]
+        self.are_readable = are_readable[self._order]
+        """Whether the matrix has a column of numbers for the sample."""
+        self.names = list(map(str, sheet.columns))
+        self._read: dict[object, tuple[Labels, list[str]]] = {}
+
+    def labels(self, name: str, named: tuple[str, ...] = ()) -> Labels:
+        keys = list(map(spelling_key, named))
+        # Naming a level matters only if it spells a missing value, or another named level.
+        key = name, named if _MISSING.intersection(keys) or len(set(keys)) < len(keys) else ()
+        if key not in self._read:
+            with collecting() as said:
+                text = labels(self._sheet.iloc[:, self.names.index(name)], named)
+            codes, levels = pd.factorize(text.to_numpy()[self._order], sort=True)
+            self._read[key] = Labels(codes, levels), said
+        pass_on(self._read[key][1])
+        return self._read[key][0]
+
+    def table(self, columns: dict[str, Labels], rows: Flags) -> pd.DataFrame:
+        """Rows in which no label is missing."""
+        cells = np.empty((rows.sum(), len(columns)), object)
+        for at, (codes, levels) in enumerate(columns.values()):
+            cells[:, at] = levels[codes[rows]]
+        index = pd.Index(self.samples[rows], dtype=object)
+        return pd.DataFrame(cells, index, pd.Index(list(columns), dtype=object), dtype=object)
 
 
 def labels(column: pd.Series, named: tuple[str, ...] = ()) -> pd.Series:
