@@ -15,7 +15,8 @@ from bayesgsa import __version__
 from bayesgsa.batching.checkpoints import Checkpoints
 from bayesgsa.batching.cluster import connected, run_on_cluster
 from bayesgsa.batching.contrast_table import read_contrasts
-from bayesgsa.batching.gathering import Batch, gather
+from bayesgsa.batching.gathering import Batch
+from bayesgsa.batching.joining import gather
 from bayesgsa.batching.local import run_locally
 from bayesgsa.batching.tasks import waves
 from bayesgsa.batching.work import Analysis, Outcome, Task, decode

@@ -1,7 +1,8 @@
 """Put the studies and the gene sets on one list of genes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -31,6 +32,8 @@ class Aligned:
     collections: Names
     species: str | None = None
     """Of `genes`, if it is known. Studies of both species are joined as human."""
+    memo: dict[str, Any] = field(default_factory=dict, compare=False)
+    """A method's own work on the genes and sets, which contrasts on the same ones can share."""
 
     @property
     def sizes(self) -> Ints:
