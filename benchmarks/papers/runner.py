@@ -17,7 +17,7 @@ import bayesgsa
 from bayesgsa import simulate
 from bayesgsa.analysis import prepare
 from bayesgsa.core.parallel import using_threads
-from bayesgsa.methods.registry import find_method, method_function, resolve_options
+from bayesgsa.methods.registry import find_method, imported, resolve_options
 
 ROOT = Path(__file__).parents[2]
 PAPER_REPLICATES = 100
@@ -128,7 +128,7 @@ def _score(statistic, name, aligned, seed):
     settings = resolve_options(method, OPTIONS.get(name, {}))
     own = {option.name: settings[option.name] for option in method.options}
     try:
-        evidence = method_function(method)(aligned, seed=seed, **own)
+        evidence = imported(method.function)(aligned, seed=seed, **own)
     except bayesgsa.InputError:
         # At low coverage, a set may have no gene that every study measured.
         if name == "mape-g":

@@ -23,7 +23,7 @@ from bayesgsa.methods.registry import (
     DEFAULT_METHOD,
     METHODS,
     find_method,
-    method_function,
+    imported,
     recorded_options,
     resolve_options,
 )
@@ -163,8 +163,8 @@ def run_method(
     own = {option.name: settings[option.name] for option in method.options}
     threads = settings.pop("threads")
     with using_threads(threads), collecting() as said:
-        aligned = _with_usable_weights(job, method)
-        evidence = method_function(method)(aligned, seed=settings["seed"], **own)
+        aligned = usable_weights(job, method)
+        evidence = imported(method.function)(aligned, seed=settings["seed"], **own)
     if tell:
         tell(said)
     run = {
@@ -173,7 +173,7 @@ def run_method(
         "seed": settings["seed"],
         "options": recorded_options(settings),
         "studies": [
-            describe_fit(fit) | study.record | _recognised(study)
+            study_record(fit, study)
             for fit, study in zip(job.aligned.fits, job.studies, strict=True)
         ],
         "species": job.species,
@@ -186,7 +186,7 @@ def run_method(
         return Result(label_findings(aligned, job.usual_fits, evidence, run))
 
 
-def _with_usable_weights(job: Job, method: Method) -> Aligned:
+def usable_weights(job: Job, method: Method) -> Aligned:
     """A method that cannot use weights gets ones, unless that could turn a direction round."""
     aligned, membership = job.aligned, job.aligned.membership
     if method.takes_weights or (membership.data == 1).all():
@@ -211,8 +211,11 @@ def _only(species: Iterable[str | None]) -> str | None:
     return distinct.pop() if len(distinct) == 1 else None
 
 
-def _recognised(study: FittedStudy) -> dict[str, str | None]:
-    return {"species": study.reading.naming.species, "identifiers": study.reading.naming.kind}
+def study_record(fit: Fit, study: FittedStudy) -> dict[str, Any]:
+    naming = study.reading.naming
+    return (
+        describe_fit(fit) | study.record | {"species": naming.species, "identifiers": naming.kind}
+    )
 
 
 def _place(study: FittedStudy) -> tuple[str, int, float]:

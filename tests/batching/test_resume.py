@@ -17,13 +17,13 @@ from bayesgsa.batching.gathering import Batch
 @pytest.fixture
 def run(screen, monkeypatch):
     """Runs four contrasts, and returns the result with the names of those it computed."""
-    computed, run_contrast = [], local.run_contrast
+    computed, outcomes_of = [], local.outcomes_of
 
-    def counting(name, *arguments, **inputs):
-        computed.append(name)
-        return run_contrast(name, *arguments, **inputs)
+    def counting(tasks, analysis):
+        computed.extend(task.name for task in tasks)
+        return outcomes_of(tasks, analysis)
 
-    monkeypatch.setattr(local, "run_contrast", counting)
+    monkeypatch.setattr(local, "outcomes_of", counting)
     # Drawing takes longer than all the rest.
     monkeypatch.setattr(Batch, "save", lambda *_: None)
 

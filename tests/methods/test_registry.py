@@ -1,13 +1,13 @@
 import pytest
 
 from bayesgsa import InputError
-from bayesgsa.methods.registry import METHODS, find_method, method_function, resolve_options
+from bayesgsa.methods.registry import METHODS, find_method, imported, resolve_options
 
 
 @pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
 def test_every_method_loads_and_takes_its_own_defaults(method):
     defaults = resolve_options(method, {})
-    assert callable(method_function(method))
+    assert callable(imported(method.function))
     assert resolve_options(method, defaults) == defaults
 
 

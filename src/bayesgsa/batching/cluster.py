@@ -6,9 +6,11 @@ import uuid
 import warnings
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
-from bayesgsa.batching.work import Analysis, Outcome, Task, code_digest, run_contrast
+from bayesgsa.batching.sharing import Analysis
+from bayesgsa.batching.work import Outcome, Task, code_digest, in_groups, run_tasks
 from bayesgsa.core.errors import InputError
 from bayesgsa.core.notes import say
 
@@ -61,19 +63,21 @@ def run_on_cluster(
                 )
         return sent[id(value)]
 
-    def submit(task: Task) -> Any:
-        inputs = {role: send(loaded) for role, loaded in task.inputs.items()}
-        arguments = (code_digest(), task.name, task.keywords, send(analysis))
-        return client.submit(_run_if_alike, *arguments, key=_key("contrast"), **inputs)
+    def submit(group: Sequence[Task]) -> Any:
+        bare = pickle.dumps([replace(task, inputs={}) for task in group])
+        inputs = [{role: send(loaded) for role, loaded in task.inputs.items()} for task in group]
+        arguments = code_digest(), bare, inputs, send(analysis)
+        return client.submit(_run_if_alike, *arguments, key=_key("contrasts"))
 
     try:
-        names = {submit(task): task.name for task in tasks}
-        for future in as_completed(names, loop=client.loop):
+        workers = max(sum(client.nthreads().values()), 1)
+        groups = {submit(group): group for group in in_groups(tasks, analysis, workers)}
+        for future in as_completed(groups, loop=client.loop):
             try:
-                yield future.result()
+                yield from future.result()
             except KilledWorker:
                 error = "Every worker that tried it died. Give the workers more memory."
-                yield Outcome(names[future], error=error)
+                yield from (Outcome(task.name, error=error) for task in groups[future])
             future.release()
     except InputError:
         raise
@@ -93,10 +97,11 @@ def _key(kind: str) -> str:
     return f"bayesgsa-{kind}-{uuid.uuid4().hex}"
 
 
-def _run_if_alike(digest: str, *arguments: Any, **inputs: Any) -> Outcome:
+def _run_if_alike(digest: str, tasks: bytes, inputs: list[Any], analysis: Any) -> list[Outcome]:
     if digest != code_digest():
         raise InputError(
             "A worker has another version of bayesgsa, which could give other numbers. Install "
             "this one on the workers, and restart them."
         )
-    return run_contrast(*arguments, **inputs)
+    whole = zip(pickle.loads(tasks), inputs, strict=True)
+    return run_tasks([replace(task, inputs=own) for task, own in whole], analysis)

@@ -1,35 +1,43 @@
 """Each contrast's columns, joined in one long table."""
 
+import numpy as np
 import pandas as pd
 
 from bayesgsa.batching.gathering import Batch
-from bayesgsa.core.arrays import Floats
+from bayesgsa.batching.work import Outcome
 from bayesgsa.core.fdr import bayesian_fdr, benjamini_hochberg, where_known
 from bayesgsa.core.findings import Record
 from bayesgsa.core.method_record import USUAL_FDR
 
 
-def gather(tables: dict[str, pd.DataFrame], contrasts: pd.DataFrame, run: Record) -> Batch:
-    """Join the finished `tables`. `contrasts` has every contrast's `cell_type` and `error`."""
-    finished = {name: tables[name] for name in contrasts.index if name in tables}
-    sets = pd.concat(finished, names=["contrast"])
-    sets.insert(sets.columns.get_loc("fdr") + 1, "batch_fdr", _batch_fdr(sets))
-    counts = pd.DataFrame(
-        {
-            "sets": 1,
-            "calls": sets["fdr"] <= USUAL_FDR,
-            "batch_calls": sets["batch_fdr"] <= USUAL_FDR,
-        }
-    )
-    summary = counts.groupby(level="contrast").sum().reindex(contrasts.index, fill_value=0)
+def gather(outcomes: dict[str, Outcome], contrasts: pd.DataFrame, run: Record) -> Batch:
+    """Join the finished `outcomes`. `contrasts` has every contrast's `cell_type` and `error`."""
+    finished = contrasts[contrasts.index.isin(list(outcomes))]
+    tables = [outcomes[name].columns for name in finished.index]
+    owner = np.repeat(np.arange(len(tables)), [len(table["set"]) for table in tables])
+    columns = {}
     if contrasts["cell_type"].any():
+        columns["cell_type"] = finished["cell_type"].to_numpy(dtype=object)[owner]
+    for name in dict.fromkeys(name for table in tables for name in table):
+        # Tables, lists and matrices in one batch each have some columns of their own.
+        parts = [t[name] if name in t else np.full(len(t["set"]), np.nan) for t in tables]
+        columns[name] = np.concatenate(parts)
+        if name == "fdr":
+            columns["batch_fdr"] = columns[name]
+    tested = "p_value" in columns
+    columns["batch_fdr"] = where_known(
+        benjamini_hochberg if tested else bayesian_fdr,
+        columns["p_value"] if tested else 1 - columns["probability"],
+    )
+    codes, names = pd.factorize(columns.pop("set"), sort=True)
+    index = pd.MultiIndex(
+        [finished.index, names], [owner, codes], names=["contrast", "set"], verify_integrity=False
+    )
+    calls = {"calls": columns["fdr"] <= USUAL_FDR, "batch_calls": columns["batch_fdr"] <= USUAL_FDR}
+    counts = {"sets": np.bincount(owner)}
+    counts |= {name: np.bincount(owner[own], minlength=len(tables)) for name, own in calls.items()}
+    summary = pd.DataFrame(counts, finished.index).reindex(contrasts.index, fill_value=0)
+    if "cell_type" in columns:
         summary.insert(0, "cell_type", contrasts["cell_type"])
-        sets.insert(0, "cell_type", contrasts["cell_type"][sets.index.get_level_values(0)].array)
+    sets = pd.DataFrame(columns, index, copy=False)
     return Batch(sets, summary.assign(error=contrasts["error"]), run)
-
-
-def _batch_fdr(sets: pd.DataFrame) -> Floats:
-    """Benjamini–Hochberg over every p-value; for a method without them, the Bayesian FDR."""
-    tested = "p_value" in sets
-    values = (sets["p_value"] if tested else 1 - sets["probability"]).to_numpy()
-    return where_known(benjamini_hochberg if tested else bayesian_fdr, values)

@@ -7,13 +7,16 @@ import time
 import warnings
 from collections.abc import Generator, Sequence
 from concurrent.futures import BrokenExecutor
+from dataclasses import replace
 from pickle import PicklingError
 
 from joblib import Parallel, cpu_count, delayed
 
-from bayesgsa.batching.work import Analysis, Outcome, Task, run_contrast
+from bayesgsa.batching.sharing import Analysis
+from bayesgsa.batching.work import Outcome, Task, in_groups, outcomes_of, run_tasks
 from bayesgsa.core.allocator import keep_freed_memory
 from bayesgsa.core.errors import InputError
+from bayesgsa.methods.registry import find_method
 
 _WATCH_SECONDS = 0.2
 
@@ -22,20 +25,22 @@ def run_locally(
     cores: int | None, analysis: Analysis, tasks: Sequence[Task]
 ) -> Generator[Outcome, None, None]:
     """Yield each outcome as it finishes. Processes share a large matrix through a memory map."""
-    parallel = Parallel(
-        min(cores or cpu_count(), len(tasks)),
-        return_as="generator_unordered",
-        batch_size=1,
-        initializer=_start_worker,
-        initargs=(os.getpid(),),
-    )
+    cores = min(cores or cpu_count(), len(tasks))
+    groups = in_groups(tasks, analysis, cores)
+    if cores == 1:
+        yield from (outcome for group in groups for outcome in outcomes_of(group, analysis))
+        return
+    analysis = replace(analysis)  # Without what it remembers, which need not travel.
+    # Columns of z are nearly all array work, and too quick to be worth starting processes.
+    in_threads = "z_column" in tasks[0].keywords and find_method(analysis.method).for_columns
+    start = {"initializer": _start_worker, "initargs": (os.getpid(),)}
+    workers = {"backend": "threading"} if in_threads else start
+    parallel = Parallel(cores, return_as="generator_unordered", batch_size=1, **workers)
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", ".*adjusting the input task iterator")
-            yield from parallel(
-                delayed(run_contrast)(task.name, task.keywords, analysis, **task.inputs)
-                for task in tasks
-            )
+            for outcomes in parallel(delayed(run_tasks)(group, analysis) for group in groups):
+                yield from outcomes
     except BrokenExecutor:
         raise InputError(
             "A worker process was killed, most often for lack of memory. Use fewer --threads."

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, closing
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -14,55 +14,72 @@ import pandas as pd
 from bayesgsa import __version__
 from bayesgsa.batching.checkpoints import Checkpoints
 from bayesgsa.batching.cluster import connected, run_on_cluster
-from bayesgsa.batching.contrast_table import read_contrasts
 from bayesgsa.batching.gathering import Batch
 from bayesgsa.batching.joining import gather
 from bayesgsa.batching.local import run_locally
+from bayesgsa.batching.sharing import Analysis
+from bayesgsa.batching.stacked import OF_A_STACK, contrast_rows
 from bayesgsa.batching.tasks import waves
-from bayesgsa.batching.work import Analysis, Outcome, Task, decode
+from bayesgsa.batching.work import Outcome, Task
 from bayesgsa.core.errors import InputError, counted
 from bayesgsa.core.notes import recorded, say
 from bayesgsa.core.progress import track
-from bayesgsa.inputs.collection import SetsSource, load_collection
+from bayesgsa.inputs.collection import DEFAULT_SETS, SetsSource, is_shipped, load_collection
 from bayesgsa.inputs.keywords import SHARED
 from bayesgsa.io.files import PathLike
 from bayesgsa.io.folder import BATCH_FILES, check_destination
-from bayesgsa.methods.registry import DEFAULT_METHOD, find_method, resolve_options
+from bayesgsa.methods.registry import (
+    DEFAULT_METHOD,
+    find_method,
+    loaded_options,
+    recorded_options,
+    resolve_options,
+)
 
 _MOST_MESSAGES = 20
 _NAMES_AND_NUMBERS = re.compile(r"(?<!\w)'[^']*'|\d[\d,.]*")
 
 
 def batch(
-    contrasts: PathLike | pd.DataFrame,
-    gene_sets: SetsSource,
+    contrasts: PathLike | pd.DataFrame | None = None,
+    gene_sets: SetsSource | None = None,
     *,
+    effects: PathLike | pd.DataFrame | None = None,
+    by: str | None = None,
     out: str | Path | None = None,
     overwrite: bool = False,
     scheduler: str | None = None,
     method: str = DEFAULT_METHOD,
     species: str | None = None,
+    signed: bool = False,
     **options: object,
 ) -> Batch:
-    """Analyse each row of a contrasts table on its own. A failed row does not stop the rest.
+    """Analyse many contrasts, each on its own. A failed one does not stop the rest.
 
     Args:
         contrasts: A path or a DataFrame, with nf-core's columns `id`, `variable`, `reference`,
             `target` and `blocking`, and any column of the studies table.
         gene_sets: As for `analyze`.
+        effects: In place of `contrasts`, one table of gene effects that holds them all.
+        by: The column of `effects` that names each row's contrast, such as 'cluster'; or 'columns'
+            for a matrix of z, genes by contrasts.
         out: A folder for the results. It keeps each finished contrast, so that the same call
             goes on after an interruption.
         overwrite: Replace the results of an earlier batch in `out`.
         scheduler: The address of a Dask scheduler, in place of this machine's cores.
         method: As for `analyze`.
         species: As for `analyze` and `Study`.
+        signed: As for `analyze`.
         **options: Those of `analyze`; and the keywords of a study that the rows share, such as
             `expression`, `samples`, `pseudobulk` and `cell_type`.
 
     Raises:
         InputError: For a mistake in the table or the options, or if every contrast fails.
     """
-    given = {name: options.pop(name, None) for name in SHARED} | {"species": species}
+    given = {name: options.pop(name, None) for name in (*SHARED, *OF_A_STACK)} | {
+        "species": species
+    }
+    shared = {name: value for name, value in given.items() if value is not None}
     chosen = find_method(method)
     settings = resolve_options(chosen, options)
     cores = settings.pop("threads")
@@ -70,8 +87,9 @@ def batch(
         raise InputError("The cluster's workers decide the cores. Leave out --threads.")
     if out is not None:
         check_destination(out, overwrite, BATCH_FILES)
-    table = read_contrasts(contrasts, {k: v for k, v in given.items() if v is not None})
-    analysis = Analysis(load_collection(gene_sets, species), chosen.name, settings)
+    table = contrast_rows(contrasts, effects, by, shared)
+    sets = _read_once(gene_sets, species, signed)
+    analysis = Analysis(sets, signed, chosen.name, loaded_options(chosen, settings))
     say(table.notes)
 
     work = _Work(Checkpoints(out))
@@ -80,29 +98,37 @@ def batch(
             run = partial(run_locally, cores, analysis)
             if scheduler is not None:
                 run = partial(run_on_cluster, stack.enter_context(connected(scheduler)), analysis)
-            for wave in waves(table.content, analysis):
+            for wave in waves(table.content, analysis, out is not None):
                 work.do(wave, run)
                 del wave  # Free these inputs before the next are read.
         record = {
             "package_version": __version__,
             "method": analysis.method,
             "seed": settings["seed"],
-            "options": settings,
+            "options": recorded_options(settings),
             "table": table.source,
-            "gene_sets": analysis.collection.inputs,
+            "gene_sets": getattr(sets, "inputs", [{"path": sets or DEFAULT_SETS}]),
+            "signed": signed,
             **recorded(table.notes),
         }
         result = work.finish([row["name"] for row in table.content], record)
         if out is not None:
             result.save(out, overwrite)
     except (KeyboardInterrupt, InputError):
-        if out is not None and work.tables:
-            kept = counted(len(work.tables), "finished contrast")
+        if out is not None and work.finished:
+            kept = counted(len(work.finished), "finished contrast")
             say([f"Kept {kept} in {out}. Run the same batch again to go on from there."])
         raise
     if not result.failed:
         work.checkpoints.keep_only(work.keys)
     return result
+
+
+def _read_once(source: SetsSource | None, species: str | None, signed: bool) -> SetsSource | None:
+    """Sets that ship are left for each contrast to choose, by the species that its genes show."""
+    if source is None or (species is None and is_shipped(source)):
+        return source
+    return load_collection(source, species, signed)
 
 
 class _Work:
@@ -111,8 +137,7 @@ class _Work:
     def __init__(self, checkpoints: Checkpoints) -> None:
         self.checkpoints = checkpoints
         self.keys: set[str] = set()
-        self.tables: dict[str, pd.DataFrame] = {}
-        self._records: dict[str, dict[str, Any]] = {}
+        self.finished: dict[str, Outcome] = {}
         self._contrasts: dict[str, dict[str, str]] = {}
         self._reused = 0
 
@@ -127,8 +152,8 @@ class _Work:
             if task.error:
                 continue
             self.keys.add(task.key)
-            if text := self.checkpoints.read(task.key):
-                self.tables[task.name], self._records[task.name] = decode(text)
+            if kept := self.checkpoints.read(task):
+                self.finished[task.name] = kept
                 self._reused += 1
             else:
                 waiting[task.name] = task
@@ -138,8 +163,8 @@ class _Work:
             for outcome in track(outcomes, "Analysing contrasts", len(waiting)):
                 self._contrasts[outcome.name]["error"] = outcome.error
                 if not outcome.error:
-                    self.checkpoints.write(waiting[outcome.name].key, outcome.text)
-                    self.tables[outcome.name], self._records[outcome.name] = decode(outcome.text)
+                    self.checkpoints.write(waiting[outcome.name], outcome)
+                    self.finished[outcome.name] = outcome
 
     def finish(self, ids: list[str], record: dict[str, Any]) -> Batch:
         """Put the contrasts in the table's order, and say what was decided and what failed."""
@@ -148,10 +173,10 @@ class _Work:
             pd.Index(ids).get_indexer(contrasts["id"]).argsort(kind="stable")
         ]
         errors = contrasts["error"][contrasts["error"] != ""]
-        if not self.tables:
+        if not self.finished:
             raise InputError(f"Every contrast failed. {errors.index[0]!r}: {errors.iloc[0]}")
         records = {
-            name: self._records.get(name, {"error": error})
+            name: {"error": error} if error else self.finished[name].record
             for name, error in contrasts["error"].items()
         }
         _say_some(_counted_notes(records), "run.json")
@@ -160,15 +185,16 @@ class _Work:
         _say_some(
             [f"Contrast {name!r} failed: {why}" for name, why in errors.items()], "summary.tsv"
         )
-        return gather(self.tables, contrasts, record | {"contrasts": records})
+        return gather(self.finished, contrasts, record | {"contrasts": records})
 
 
 def _counted_notes(records: dict[str, dict[str, Any]]) -> list[str]:
     """Each kind once, cautions first. Notes of one kind differ only in names and numbers."""
+    kind_of = cache(partial(_NAMES_AND_NUMBERS.sub, ""))
     kinds: dict[str, dict[str, str]] = defaultdict(dict)
     for key, (name, record) in product(("cautions", "notes"), records.items()):
         for note in record.get(key, ()):
-            kinds[_NAMES_AND_NUMBERS.sub("", note)].setdefault(name, note)
+            kinds[kind_of(note)].setdefault(name, note)
     messages = []
     for notes in kinds.values():
         name, note = next(iter(notes.items()))

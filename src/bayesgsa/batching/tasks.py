@@ -2,14 +2,15 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import joblib
 
-from bayesgsa.batching.work import Analysis, Task, code_digest
+from bayesgsa.batching.sharing import Analysis
+from bayesgsa.batching.work import Task, code_digest
 from bayesgsa.core.errors import InputError
 from bayesgsa.core.measurements import Loaded
 from bayesgsa.inputs import loading
@@ -32,23 +33,28 @@ class _Source:
     options: Row = field(compare=False)
 
 
-def waves(rows: list[Row], analysis: Analysis) -> Iterator[list[Task]]:
-    """The tasks, in groups whose matrices together take a bounded amount of memory."""
+def waves(rows: list[Row], analysis: Analysis, keyed: bool) -> Iterator[list[Task]]:
+    """The tasks, in groups whose matrices together take a bounded amount of memory.
+
+    Digests of the inputs take time, so the tasks have keys only if they are to be kept.
+    """
+    digest: Callable[[Any], str] = joblib.hash if keyed else lambda _: ""
     by_matrix = defaultdict(list)
     uses: Counter[_Source] = Counter()
     for keywords, sources in map(_split, rows):
         by_matrix[sources[0]].append((keywords, sources))
         uses.update(sources)
-    shared_digest = joblib.hash(
-        (code_digest(), analysis.collection.sets, analysis.method, analysis.options)
+    sets = getattr(analysis.sets, "sets", analysis.sets)
+    shared = digest(
+        (keyed and code_digest(), sets, analysis.signed, analysis.method, analysis.options)
     )
     held: dict[_Source, _Parts | str] = {}
     wave: list[Task] = []
     size = 0
     for matrix, members in by_matrix.items():
         for keywords, sources in members:
-            held |= {source: _read(source) for source in sources if source not in held}
-            wave += _tasks(keywords, {s.role: held[s] for s in sources}, shared_digest)
+            held |= {source: _read(source, digest) for source in sources if source not in held}
+            wave += _tasks(keywords, {s.role: held[s] for s in sources}, shared, digest)
             uses.subtract(sources)
         size += _bytes(held[matrix])
         held = {source: parts for source, parts in held.items() if uses[source]}
@@ -70,11 +76,13 @@ def _split(row: Row) -> tuple[Row, list[_Source]]:
         names = ["layer", *(_CELL_OPTIONS if "pseudobulk" in keywords else ())]
         options = {n: keywords.pop(n) for n in names if role == "expression" and n in keywords}
         place = os.path.realpath(given) if isinstance(given, str | os.PathLike) else id(given)
-        sources.append(_Source(role, (place, joblib.hash(options)), given, options))
+        sources.append(
+            _Source(role, (place, joblib.hash(options) if options else ""), given, options)
+        )
     return keywords, sources
 
 
-def _read(source: _Source) -> _Parts | str:
+def _read(source: _Source, digest: Callable[[Any], str]) -> _Parts | str:
     """The parts, or why they cannot be read, which fails only the contrasts that need them."""
     try:
         options = dict(source.options)
@@ -87,21 +95,23 @@ def _read(source: _Source) -> _Parts | str:
     return {
         name: (
             part,
-            joblib.hash((part.content, part.notes, part.options, part.source.get("sha256"))),
+            digest((part.content, part.notes, part.options, part.source.get("sha256"))),
         )
         for name, part in parts.items()
     }
 
 
-def _tasks(keywords: Row, read: dict[str, _Parts | str], shared_digest: str) -> Iterator[Task]:
+def _tasks(
+    keywords: Row, read: dict[str, _Parts | str], shared: str, digest: Callable[[Any], str]
+) -> Iterator[Task]:
     found = {role: parts for role, parts in read.items() if not isinstance(parts, str)}
     if errors := [error for error in read.values() if isinstance(error, str)]:
         yield Task(keywords["name"], keywords, error=errors[0])
         return
     for cell_type in next(iter(found.values())):
         own = {role: parts.get(cell_type) or parts[None] for role, parts in found.items()}
-        digests = {role: digest for role, (_, digest) in own.items()}
-        key = joblib.hash((shared_digest, keywords, digests, cell_type))
+        digests = {role: part for role, (_, part) in own.items()}
+        key = digest((shared, keywords, digests, cell_type))
         inputs = {role: loaded for role, (loaded, _) in own.items()}
         yield Task(keywords["name"], keywords, inputs, cell_type, key)
 

@@ -7,12 +7,24 @@ from typing import Annotated, Any
 
 import typer
 
-from bayesgsa.cli.flags import MethodName, Out, Overwrite, Sets, Species, with_method_options
+from bayesgsa.cli.flags import (
+    MethodName,
+    Out,
+    Overwrite,
+    SetsOrDefault,
+    Signed,
+    Species,
+    with_method_options,
+)
 from bayesgsa.cli.study_flags import FLAGS, with_study_flags
 from bayesgsa.inputs.keywords import SHARED
 from bayesgsa.methods.registry import DEFAULT_METHOD
 
-_SHARED_FLAGS = {name: flag for name, flag in FLAGS.items() if name in SHARED} | {
+_SHARED_FLAGS = {
+    name: flag
+    for name, flag in FLAGS.items()
+    if name in (*SHARED, "effects", "columns", "group_sizes")
+} | {
     "expression": Annotated[
         Path | None, typer.Option(metavar="FILE", help="The matrix of every row that names none.")
     ],
@@ -23,11 +35,20 @@ _SHARED_FLAGS = {name: flag for name, flag in FLAGS.items() if name in SHARED} |
 @partial(with_study_flags, flags=_SHARED_FLAGS)
 def batch(
     study: dict[str, Any],
-    contrasts: Annotated[
-        Path, typer.Argument(help="A table with the columns id, variable, reference and target.")
-    ],
-    sets: Sets,
     out: Out,
+    contrasts: Annotated[
+        Path | None,
+        typer.Argument(help="A table with the columns id, variable, reference and target."),
+    ] = None,
+    by: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLUMN",
+            help="What names each contrast of --effects: a column, or 'columns' for a matrix of z.",
+        ),
+    ] = None,
+    sets: SetsOrDefault = None,
+    signed: Signed = False,
     scheduler: Annotated[
         str | None,
         typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, not on local cores."),
@@ -41,7 +62,8 @@ def batch(
     from bayesgsa import batching
 
     options |= {"scheduler": scheduler, "method": method, "species": species, **study}
-    result = batching.batch(contrasts, sets, out=out, overwrite=overwrite, **options)
+    options |= {"by": by, "signed": signed}
+    result = batching.batch(contrasts, sets or None, out=out, overwrite=overwrite, **options)
     print(f"{result} The results are in {out}.", file=sys.stderr)
     if result.failed:
         raise typer.Exit(1)

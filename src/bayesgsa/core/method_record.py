@@ -24,6 +24,8 @@ class Option:
     maximum: float | None = None
     words: tuple[str, ...] = ()
     """What may be given in place of a number."""
+    loader: str = ""
+    """For one that may name data: a function, as 'module:name', whose result can stand in."""
 
 
 @dataclass(frozen=True)
@@ -129,6 +131,9 @@ class Method:
     """None for the study's usual values: logs, on a common level."""
     takes_weights: bool = False
     """Whether it can use a weight for each member of a set."""
+    for_columns: str = ""
+    """Like `function`, with a list of fits after `aligned`: tables of the same genes, each to be
+    analysed alone. It returns a list of Evidence."""
 
     def values_under(self, settings: Mapping[str, Any]) -> Unlogged | None:
         switch = self.values and self.values.only_with

@@ -59,7 +59,7 @@ def load_collection(
     sources: Sequence[Any] = source if isinstance(source, list | tuple) else [source]
     if isinstance(source, Collection):
         collection = source
-    elif all(is_collection_name(one) and one in _SHIPPED for one in sources):
+    elif is_shipped(source):
         collection = _shipped(tuple(sources), check_species(species))
     else:
         collection = _read_all(sources, species)
@@ -68,6 +68,11 @@ def load_collection(
     with collecting() as said:
         sets = joined_halves(collection.sets)
     return Collection(sets, collection.inputs, (*collection.notes, *said), signed=True)
+
+
+def is_shipped(source: SetsSource) -> bool:
+    sources: Sequence[Any] = source if isinstance(source, list | tuple) else [source]
+    return all(is_collection_name(one) and one in _SHIPPED for one in sources)
 
 
 @cache

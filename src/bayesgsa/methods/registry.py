@@ -39,8 +39,9 @@ def find_method(name: str) -> Method:
     return METHODS[choose(name, METHODS, "method")]
 
 
-def method_function(method: Method) -> Callable[..., Any]:
-    module, function = method.function.split(":")
+def imported(name: str) -> Callable[..., Any]:
+    """A function that a method's record names, as 'module:name'."""
+    module, function = name.split(":")
     return getattr(import_module(module), function)
 
 
@@ -56,6 +57,12 @@ def resolve_options(method: Method, given: Mapping[str, Any]) -> dict[str, Any]:
         name: option.default if given.get(name) is None else _checked(option, given[name])
         for name, option in options.items()
     }
+
+
+def loaded_options(method: Method, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """With any that names data read, so that many analyses and other machines can share it."""
+    loaders = {option.name: imported(option.loader) for option in method.options if option.loader}
+    return {name: loaders.get(name, lambda x: x)(value) for name, value in settings.items()}
 
 
 def recorded_options(settings: Mapping[str, Any]) -> dict[str, Any]:

@@ -39,6 +39,7 @@ _REFERENCE = Option(
     str,
     "shipped",
     "Which genes move together anyway: 'shipped', 'none', or an expression matrix of your own.",
+    loader="bayesgsa.methods.calibrated.coexpression:portable",
 )
 _COLUMNS = (
     DIRECTION,
@@ -181,5 +182,6 @@ METHODS = (
         sentences=_sentences,
         citations=_CITATIONS,
         takes_weights=True,
+        for_columns="bayesgsa.methods.calibrated.method:run_columns",
     ),
 )

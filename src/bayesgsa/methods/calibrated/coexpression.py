@@ -28,6 +28,9 @@ _LEAST_SAMPLES = 10
 
 def laid_out(aligned: Aligned, reference: Any) -> Layout:
     """The sets on the genes, with what is known of these. Contrasts on the same genes share it."""
+    given, layout = aligned.memo.get("layout", (None, None))
+    if layout and layout.membership is aligned.membership and given is reference:
+        return layout
     chosen = chosen_reference(reference)
     rows = chosen.rows_of(human_symbols(aligned.genes))
     if chosen.is_own and (rows < 0).all():
@@ -35,7 +38,15 @@ def laid_out(aligned: Aligned, reference: Any) -> Layout:
             f"The reference has genes such as {examples(chosen.genes[:3])}, and the study has none "
             "of them. Name the genes of both alike, or give --reference none."
         )
-    return Layout(aligned.membership, gene_classes(aligned.genes), rows, chosen.loadings)
+    layout = Layout(aligned.membership, gene_classes(aligned.genes), rows, chosen.loadings)
+    aligned.memo["layout"] = reference, layout
+    return layout
+
+
+def portable(given: Any) -> Any:
+    """The user's own reference, learnt. Any other stays the word that names it."""
+    chosen = chosen_reference(given)
+    return chosen if chosen.is_own else given
 
 
 def chosen_reference(given: Any) -> Reference:

@@ -10,7 +10,7 @@ import numpy as np
 
 from bayesgsa.core.arrays import Flags, Floats
 from bayesgsa.methods.calibrated import tuning
-from bayesgsa.methods.calibrated.panel import Panel
+from bayesgsa.methods.calibrated.panel import Panel, pooled_z
 from bayesgsa.methods.calibrated.set_layout import Layout
 from bayesgsa.methods.calibrated.tails import cumulants, powers
 
@@ -18,7 +18,6 @@ _NODES = np.linspace(-6, 6, 121)
 _DENSITY = np.exp(-(_NODES**2) / 2) / np.exp(-(_NODES**2) / 2).sum()
 _MOST_DIRECTIONS, _LEAST_DIRECTIONS_A_STUDY = 400, 16
 _MOST_BACKGROUND = 4000
-_LEAST_REFERENCE_GENES = 500
 
 
 class PairSums(NamedTuple):
@@ -112,16 +111,10 @@ def noisiness(panel: Panel) -> Floats:
     Along a direction with the eigenvalue λ, z has the variance 1 + κλ. The estimate of κ weights
     the directions about equally, and is shrunk a little towards the typical one.
     """
-    layout = panel.layout
-    genes = layout.core & (layout.reference_rows >= 0)
-    if genes.sum() < _LEAST_REFERENCE_GENES:
+    if (axes := panel.layout.reference_axes) is None:
         return np.ones((len(panel.z), 1))
-    loadings = layout.loadings(genes)
-    loadings -= loadings.mean(axis=0)
-    sizes, axes = np.linalg.eigh((loadings.T @ loadings).astype(float))
-    sizes = np.maximum(sizes, 1e-6)
-    directions = loadings @ (axes / np.sqrt(sizes)).astype(np.float32)
-    z = panel.pool(panel.tables, [part.z for part in panel.tables]).compress(genes, axis=1)
+    genes, directions, sizes = axes
+    z = pooled_z(panel.tables, panel.layout).compress(genes, axis=1)
     along = (z[:, None] @ directions)[:, 0] ** 2 / np.maximum(z.var(axis=1, keepdims=True), 1e-12)
     weights = 1 / (sizes + 3)
     alignment = np.vecdot(along - 1, weights) / (sizes @ weights) / tuning.TYPICAL_ALIGNMENT

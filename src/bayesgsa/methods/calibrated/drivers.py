@@ -10,9 +10,10 @@ accounts for is no evidence for another. The posterior is approximated by a sum 
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse, special
+from scipy import special
 
 from bayesgsa.core.arrays import Flags, Floats, Ints
+from bayesgsa.core.few_rows import FewRows, Product, dense
 from bayesgsa.methods.calibrated import tuning
 from bayesgsa.methods.calibrated.gene_effects import SizeMixture
 from bayesgsa.methods.calibrated.set_layout import Layout
@@ -23,6 +24,7 @@ _MOST_EFFECTS, _MOST_CANDIDATES = 30, 1000
 _CLEAREST = 10
 """The genes of this many best sets do not count as ordinary ones."""
 _LEAST_NEW_EFFECT = 0.5
+_NEGLIGIBLE = 1e-3
 _STEPS, _REACH = 16, 30
 _GRID = (np.arange(-_STEPS * _REACH, _STEPS * _REACH) + 0.5) / _STEPS
 _MIXTURE = SizeMixture(np.array([0.0, 3.0, 15.0, 100.0]))
@@ -42,32 +44,33 @@ def find_drivers(layout: Layout, changes: Floats, p_values: Floats, candidate: F
     contrasts = np.flatnonzero(candidate.any(axis=1))
     if not len(contrasts):
         return found
-    ranked = np.argsort(np.where(candidate, p_values, 2)[contrasts], axis=1, kind="stable")
-    chosen = [
-        own[: min(count, _MOST_CANDIDATES)]
-        for own, count in zip(ranked, candidate[contrasts].sum(axis=1), strict=True)
-    ]
+    chosen = [_best_first(p_values[at], candidate[at]) for at in contrasts]
     core = changes[:, contrasts].compress(layout.core, axis=2)
     ordinary = np.array([_outside(layout, sets[:_CLEAREST])[layout.core] for sets in chosen])
     ratios, priors = _log_ratios(core, ordinary), _priors(layout.sizes)
-    centres = core[0].clip(-_REACH, _REACH)
-    sides = np.array([np.maximum(way * centres, 0).mean(axis=1) for way in (1, -1)]).T
+    usual_moves = _moves(core[0]).mean(axis=2)
+    together = layout.expected_sums / np.maximum(layout.sizes, 1)
     for at, (contrast, sets) in enumerate(zip(contrasts.tolist(), chosen, strict=True)):
-        weights, columns = _compact(layout.weights, sets)
-        own = changes[:, contrast].take(layout.genes[columns], axis=1) * layout.signs[columns]
-        steps = (own * _STEPS + _STEPS * _REACH).clip(0, len(_GRID) - 1).astype(int)
-        evidence = np.hstack(
-            [table[view] for table, view in zip(ratios[:, at], steps, strict=True)]
-        )
-        together = layout.expected_sums[sets] / layout.sizes[sets]
-        probability = _single_effects(
-            weights, evidence, priors[sets], 1 + tuning.DRIVER_DISCOUNT * together
-        )
-        moves = np.maximum(own[0].clip(-_REACH, _REACH)[:, None] * [1, -1], 0) - sides[at]
-        shifts = _shifts(weights, moves, probability)
+        members = FewRows.of(layout.weights, sets)
+        own = changes[:, contrast].take(layout.genes[members.columns], axis=1)
+        own *= layout.signs[members.columns]
+        steps = (own * _STEPS + _STEPS * _REACH).astype(np.intp)
+        by_view = zip(ratios[:, at], steps, strict=True)
+        evidence = np.hstack([table.take(view, axis=0, mode="clip") for table, view in by_view])
+        holds = members.holding(np.sign(members.values))
+        discounts = 1 + tuning.DRIVER_DISCOUNT * together[sets]
+        probability = _single_effects(holds, evidence, priors[sets], discounts)
+        weights = members.holding(members.values) if layout.is_weighted else holds
+        shifts = _shifts(weights, _moves(own[0]).T - usual_moves[:, at], probability)
         found.probability[contrast, sets] = probability
-        found.strength[contrast, sets] = shifts * np.sqrt(layout.sizes[sets] / (1 + together / 2))
+        worth = layout.sizes[sets] / (1 + tuning.DRIVER_INFLATION * together[sets])
+        found.strength[contrast, sets] = shifts * np.sqrt(probability * worth)
     return found
+
+
+def _best_first(p_values: Floats, candidate: Flags) -> Ints:
+    sets = np.flatnonzero(candidate)
+    return sets[np.argsort(p_values[sets], kind="stable")[:_MOST_CANDIDATES]]
 
 
 def _outside(layout: Layout, sets: Ints) -> Flags:
@@ -78,22 +81,22 @@ def _outside(layout: Layout, sets: Ints) -> Flags:
     return outside
 
 
-def _compact(weights: sparse.csr_array, sets: Ints) -> tuple[sparse.csr_array, Ints]:
-    """These sets, on only the columns that they use."""
-    own = weights[sets]
-    columns, places = np.unique(own.indices, return_inverse=True)
-    return sparse.csr_array((own.data, places, own.indptr), (len(sets), len(columns))), columns
+def _moves(change: Floats) -> Floats:
+    """The rises and the falls, on a new first axis."""
+    return np.array([change, -change]).clip(0, _REACH)
 
 
 def _log_ratios(core: Floats, counted: Flags) -> Floats:
-    """Views by contrasts by steps by kinds of active set: log[1 − π + π·f₁(u)/f₀(u)]."""
+    """Views by contrasts by steps by kinds of active set: log[1 − π + π·f₁(u)/f₀(u)].
+
+    A gene's change u has the density f₀ if it is ordinary, and f₁ if an active set has changed it.
+    """
     densities = _MIXTURE.densities(_GRID)
     ordinary = _MIXTURE.fit(core, counted)[..., None, :] @ densities
     changed = np.array(tuning.DRIVER_EFFECTS)[:, None] / sum(tuning.DRIVER_EFFECTS) * densities[1:]
     up = 2 * (changed * special.ndtr(_GRID * np.sqrt(_MIXTURE.shrinkage[1:, None]))).sum(axis=0)
     factors = (np.array([changed.sum(axis=0), up, up[::-1]]) / ordinary).mT.astype(np.float32)
-    shares = np.array(tuning.DRIVER_SHARES, np.float32)
-    return np.log1p(shares * (factors[..., None] - 1)).reshape(*factors.shape[:-1], -1)
+    return np.concatenate([np.log(1 - s + s * factors) for s in tuning.DRIVER_SHARES], axis=-1)
 
 
 def _priors(sizes: Floats) -> Floats:
@@ -105,24 +108,21 @@ def _priors(sizes: Floats) -> Floats:
     return 1 / crowding / np.sum(1 / crowding)
 
 
-def _single_effects(
-    weights: sparse.csr_array, evidence: Floats, priors: Floats, discounts: Floats
-) -> Floats:
+def _single_effects(holds: Product, evidence: Floats, priors: Floats, discounts: Floats) -> Floats:
     """Add effects while one more is likely, then fit each again given all the others."""
-    holds = weights.sign()
     by_gene = holds.T
     choices: list[Floats] = []
     left: list[Floats] = []
 
     def choose(unexplained: Floats, others: list[Floats]) -> tuple[Floats, Floats]:
-        # If any number of active sets is as likely, the odds of one more grow with those there are.
-        prior = priors * (1 + np.sum(others))
-        sums = holds @ (evidence * unexplained[:, None]) / discounts[:, None]
+        sums = holds @ (evidence * unexplained[:, None].astype(np.float32)) / discounts[:, None]
         top = max(sums.max(), 0)
         # A set with nothing left to explain has a Bayes factor of one, and is no driver.
-        odds = prior * np.maximum(np.exp(sums - top).mean(axis=1) - np.exp(-top), 0)
+        surplus = np.maximum(np.exp(sums - top).mean(axis=1) - np.exp(-top), 0)
+        # If any number of active sets is as likely, the odds of one more grow with those there are.
+        odds = priors * (1 + np.sum(others)) * surplus
         choice = odds / (odds.sum() + np.exp(-top))
-        return choice, np.maximum(1 - by_gene @ choice, 1e-9)
+        return choice, np.maximum(1 - (by_gene @ choice.astype(np.float32)).astype(float), 1e-6)
 
     unexplained = np.ones(len(evidence))
     while len(choices) < min(_MOST_EFFECTS, len(priors)):
@@ -139,9 +139,8 @@ def _single_effects(
     return 1 - np.prod(1 - np.array(choices), axis=0)
 
 
-def _shifts(weights: sparse.csr_array, moves: Floats, probability: Floats) -> Floats:
+def _shifts(weights: Product, moves: Floats, probability: Floats) -> Floats:
     """One ridge regression of the rises and of the falls on all the sets, in which a set's prior
-    variance follows its probability. It gives the larger of the set's two shifts."""
-    gram = (weights @ weights.T).toarray() + np.diag(tuning.DRIVER_RIDGE / (probability + 1e-3))
-    shifts = np.linalg.solve(gram, weights @ moves)
-    return np.linalg.norm(np.maximum(shifts, 0), axis=1) * np.sqrt(probability)
+    variance follows its probability. It gives the length of each set's two shifts."""
+    gram = dense(weights @ weights.T) + np.diag(tuning.DRIVER_RIDGE / (probability + _NEGLIGIBLE))
+    return np.linalg.norm(np.maximum(np.linalg.solve(gram, weights @ moves), 0), axis=1)

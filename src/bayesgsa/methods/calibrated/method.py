@@ -96,7 +96,9 @@ def _evidence(
             sources, layout, settings, estimates, direction[0], probability[0]
         )
         columns |= {name: values[None] for name, values in own.items()}
-    described = (verdict.p_value <= PROMISING) | (verdict.fdr <= LOOSEST_FDR)
+    described = (np.maximum(verdict.changed, verdict.stands_out) <= PROMISING) | (
+        verdict.fdr <= LOOSEST_FDR
+    )
     columns["leading_genes"] = description.leading_genes(
         layout, views, tests, direction, described, aligned.genes
     )

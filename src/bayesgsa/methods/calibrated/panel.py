@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from bayesgsa.core.arrays import Floats, Ints
 from bayesgsa.genes.rotation import View
-from bayesgsa.methods.calibrated.scores import MIXED, Scorer
+from bayesgsa.methods.calibrated.scores import DOWN, MIXED, UP, Scorer
 from bayesgsa.methods.calibrated.set_layout import Layout
 from bayesgsa.methods.calibrated.sources import Source
 
@@ -24,6 +23,8 @@ class Part:
     """None for a table."""
     z: Floats
     guarded_z: Floats
+    is_alone: bool
+    """Whether it is the only study, so that its genes are the panel's and its weights one."""
 
 
 @dataclass(frozen=True)
@@ -32,42 +33,42 @@ class Panel:
     parts: tuple[Part, ...]
     weights: Floats
     """This view's share in each alternative's evidence."""
+    z: Floats
+    """Contrasts by genes: the evidence over the studies, by Stouffer's rule."""
+    scorer: Scorer
+    scores: Floats
+    """Contrasts by alternatives by the layout's columns."""
+    sums: Floats
+    """Contrasts by alternatives by sets: the statistics that are tested."""
 
-    @cached_property
-    def tables(self) -> tuple[Part, ...]:
-        return tuple(part for part in self.parts if part.view is None)
+    @classmethod
+    def of(cls, layout: Layout, parts: Sequence[Part], weights: Floats) -> "Panel":
+        z = pooled_z(parts, layout)
+        scorer = Scorer.fitted(z.compress(layout.core, axis=1))
+        scores = scorer(layout.signed(z))
+        sums = np.empty((len(z), 3, len(layout.sizes)))
+        sums[:, UP:] = layout.sums(scores[:, UP:])
+        sums[:, MIXED] = sums[:, UP] + sums[:, DOWN]
+        return cls(layout, tuple(parts), weights, z, scorer, scores, sums)
 
-    @cached_property
-    def z(self) -> Floats:
-        """Contrasts by genes: the evidence over the studies, by Stouffer's rule."""
-        return self.pool(self.parts, [part.z for part in self.parts])
-
-    @cached_property
-    def scorer(self) -> Scorer:
-        return Scorer.fitted(self.z.compress(self.layout.core, axis=1))
-
-    @cached_property
-    def scores(self) -> Floats:
-        """Contrasts by alternatives by the layout's columns."""
-        return self.scorer(self.layout.signed(self.z))
-
-    @cached_property
-    def sums(self) -> Floats:
-        """Contrasts by alternatives by sets: the statistics that are tested."""
-        return self.layout.sums(self.scores)
+    @property
+    def tables(self) -> list[Part]:
+        return [part for part in self.parts if part.view is None]
 
     def guarded(self) -> "Panel":
         """With each table's z cut by what replicates of one condition can show."""
-        return replace(self, parts=tuple(replace(part, z=part.guarded_z) for part in self.parts))
+        parts = [replace(part, z=part.guarded_z) for part in self.parts]
+        return Panel.of(self.layout, parts, self.weights)
 
-    def pool(self, parts: Sequence[Part], values: Sequence[Floats]) -> Floats:
-        """Σ w·x over these parts, for each gene."""
-        if len(self.parts) == len(parts) == 1:
-            return values[0]
-        total = np.zeros((len(values[0]), len(self.layout.classes)), np.float32)
-        for part, own in zip(parts, values, strict=True):
-            total[:, part.rows] += part.weights * own
-        return total
+
+def pooled_z(parts: Sequence[Part], layout: Layout) -> Floats:
+    """Σ w·z over these parts, for each gene."""
+    if len(parts) == 1 and parts[0].is_alone:
+        return parts[0].z
+    total = np.zeros((len(parts[0].z), len(layout.classes)), np.float32)
+    for part in parts:
+        total[:, part.rows] += part.weights * part.z
+    return total
 
 
 def panels(sources: Sequence[Source], rows: Sequence[Ints], layout: Layout) -> list[Panel]:
@@ -82,11 +83,20 @@ def panels(sources: Sequence[Source], rows: Sequence[Ints], layout: Layout) -> l
             view = source.views[kind % len(source.views)] if source.views else None
             z = source.z if view is None else view.z[None]
             guarded = source.guarded_z if view is None else z
-            parts.append(Part(own, (weights / total[own]).astype(np.float32), view, z, guarded))
+            parts.append(
+                Part(
+                    own,
+                    (weights / total[own]).astype(np.float32),
+                    view,
+                    z,
+                    guarded,
+                    len(sources) == 1,
+                )
+            )
         shares = np.full(3, 0.5 if count > 1 else 1.0)
         if count > 2:
             # Directions come from the mean contrast, and mixed change from all effects together.
             shares *= (np.arange(3) == MIXED) == (kind >= 2)
-        return Panel(layout, tuple(parts), shares)
+        return Panel.of(layout, parts, shares)
 
     return [panel(kind) for kind in range(count)]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +14,16 @@ from bayesgsa.methods.calibrated import tuning
 _LEAST_CORE = 1000
 _SQUARED_DIRECTIONS = 24
 _BATCH_CELLS = 500_000
+
+
+class Axes(NamedTuple):
+    """The reference's principal axes among some genes."""
+
+    genes: Flags
+    directions: Floats
+    """Those genes by orthonormal directions."""
+    sizes: Floats
+    """The eigenvalue of each."""
 
 
 @dataclass(frozen=True)
@@ -184,6 +195,18 @@ class Layout:
         """The reference's `squared_sums`, which its first directions all but decide."""
         own, typical = (self.loadings(x, _SQUARED_DIRECTIONS) for x in (self.genes, self.core))
         return np.maximum(self.squared_sums(own, typical, np.arange(len(self.sizes))), 0)
+
+    @cached_property
+    def reference_axes(self) -> Axes | None:
+        """None where the reference has too few of the core genes."""
+        genes = self.core & (self.reference_rows >= 0)
+        if genes.sum() < _LEAST_CORE // 2:
+            return None
+        loadings = self.loadings(genes)
+        loadings -= loadings.mean(axis=0)
+        sizes, axes = np.linalg.eigh((loadings.T @ loadings).astype(float))
+        sizes = np.maximum(sizes, 1e-6)
+        return Axes(genes, loadings @ (axes / np.sqrt(sizes)).astype(np.float32), sizes)
 
     def allowed_sums(self, allowance: tuning.Allowance) -> Floats:
         """Σ wᵢwⱼρᵢⱼ for a study without samples."""

@@ -90,6 +90,8 @@ DRIVER_EFFECTS = (2.0, 1.0, 0.3)
 """The odds of a small, a medium and a large change, for a changed gene."""
 DRIVER_DISCOUNT = 0.05
 """Genes that move together anyway are less evidence: n of them count as n / (1 + this · nρ)."""
+DRIVER_INFLATION = 0.5
+"""The same for the order of the drivers, which should favour the unusual more strongly."""
 DRIVER_RIDGE = 3.0
 """Shrinks a driver's shift as this many unchanged genes would."""
 
