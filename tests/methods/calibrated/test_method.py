@@ -38,7 +38,7 @@ def test_the_table_is_coherent(seed, cases, controls, shift):
     sets, genes = result.sets, result.genes
     assert not sets.isna().any().any()
     assert (sets["fdr"] > 0.1).is_monotonic_increasing
-    assert sets.query("fdr > 0.1")["p_value"].is_monotonic_increasing
+    assert sets.query("0.1 < fdr <= 0.25")["p_value"].is_monotonic_increasing
     by_p_value = sets.sort_values("p_value")
     assert by_p_value["fdr"].is_monotonic_increasing
     assert (by_p_value["probability"].diff().dropna() <= 1e-12).all()

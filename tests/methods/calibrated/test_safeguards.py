@@ -111,14 +111,27 @@ def test_a_set_is_judged_alike_in_any_company(shared):
 
 
 def test_genes_that_the_adjustment_helps_most_are_no_finding():
-    """All genes change alike, but a hidden factor is most of the noise of the first sets' genes."""
+    """All genes change alike, but hidden factors are most of the noise of half of the sets."""
 
     def make(seed):
-        values, sheet, sets = two_groups(seed, 3000, 15, 15, shift=0, set_size=100)
+        values, sheet, sets = two_groups(seed, 3000, 30, 30, shift=0, set_size=50)
         rng = np.random.default_rng([seed, 1])
-        factor = np.outer(rng.choice([-1, 1], 600), rng.normal(size=30))
-        values.iloc[:600] = 8 + 0.4 * (values.iloc[:600] - 8) + 0.9 * factor
-        values.iloc[:, 15:] += rng.normal(0, 0.3, (3000, 1))
+        factors = rng.normal(size=(1500, 10)) @ rng.normal(0, 0.3, (10, 60))
+        values.iloc[:1500] = 8 + 0.3 * (values.iloc[:1500] - 8) + factors
+        values.iloc[:, 30:] += rng.normal(0, 0.4, (3000, 1))
         return study(values, sheet), sets
 
-    assert false_runs(make, 10) <= 3
+    assert false_runs(make, 12) <= 5
+
+
+def test_a_small_study_leans_on_the_reference_for_how_a_set_moves_together():
+    """The first set is tightly knit in other studies, which this one's few residuals miss."""
+    other = two_groups(0, 2000, 50, 50, shift=0)[0]
+    other.iloc[:100] += np.random.default_rng(1).normal(size=100)
+    values, sheet, sets = two_groups(2, 2000, 3, 3, shift=0, set_size=100)
+    values.iloc[:200, 3:] += 0.8
+    alone, advised = (
+        analyze(study(values, sheet), sets, reference=r).sets for r in ("none", other)
+    )
+    weakened = advised["p_gene_null"] / alone["p_gene_null"]
+    assert weakened["set00"] > 1e4 and weakened["set01"] < 10

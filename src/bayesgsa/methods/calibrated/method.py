@@ -103,9 +103,11 @@ def _evidence(
         layout, views, tests, direction, described, aligned.genes
     )
 
-    # Among the calls the model of drivers gives the order, and elsewhere the test.
-    called = verdict.fdr <= USUAL_FDR
-    order = np.lexsort((verdict.p_value, -drivers.strength * called, ~called))
+    # The model of drivers orders the calls, and the test those that are nearly called. The rest
+    # fail one null or both, and go by the evidence of the two together.
+    called, far = verdict.fdr <= USUAL_FDR, verdict.fdr > LOOSEST_FDR
+    evidence = np.where(far, verdict.changed * verdict.stands_out, verdict.p_value)
+    order = np.lexsort((evidence, -drivers.strength * called, ~called, far))
     strength = np.empty(order.shape)
     np.put_along_axis(strength, order, -np.arange(order.shape[1]), axis=1)
     facts = remarks.explain(sources, layout, settings, called)
