@@ -25,7 +25,7 @@ PAIRED = tuple(name for name, (*_, block) in data.STUDIES.items() if block)
 UNPAIRED = tuple(name for name in SINGLE if name not in (*PAIRED, "endothelial"))
 COUNTS = ("airway", *data.COMBINED["sex"])
 
-EXPERIMENTS = catalog.with_replicates(3)
+EXPERIMENTS = catalog.split_names()
 # The forms without samples, and whether each runs on every collection.
 _FORMS = {form: form in ("table", "ranked by t", "top 300 genes") for form in list(FORMS)[1:]}
 LARGE = ("p53", "leukemia", "lung_boston", "lung_michigan", "prostate_8", *data.COMBINED["sex"])

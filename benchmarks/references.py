@@ -40,7 +40,7 @@ def learnt(names):
 @cache
 def blind_to(name):
     """A reference that has seen neither this study nor those that it is combined with."""
-    name = "heart_pseudobulk" if name in data.CELL_TYPES else name
+    name = "heart_pseudobulk" if name in data.CELL_TYPES else name.partition("/")[0]
     kin = next((group for group in data.COMBINED.values() if name in group), data.members(name))
     others = tuple(source for source in SOURCES if source not in kin)
     return shipped_reference() if others == SOURCES else learnt(others)

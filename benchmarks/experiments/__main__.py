@@ -49,7 +49,7 @@ def on_progeny(name, contenders):
 
 
 def main():
-    options = command_line(__doc__, splits=200, only="")
+    options = command_line(__doc__, splits=216, only="")
     contenders = [name for name in (*OURS, *RIVALS) if re.search(options.only, name)]
     tasks = [(name, contenders) for name in catalog.index().index]
     rows = [row for rows in in_parallel(on_experiment, tasks, "Experiments") for row in rows]
@@ -64,7 +64,7 @@ def main():
         "Drivers": by_method["drivers"].median().fillna(""),
     }
     for label, make, names in (
-        ("Sequenced null splits with a call", catalog.null_split, catalog.with_replicates(3)),
+        ("Sequenced null splits with a call", catalog.null_split, catalog.split_names()),
         ("Patients' 3 against 3", null_runs.three_against_three, tuple(data.STUDIES)),
     ):
         tasks = [(make, names[run % len(names)], run, contenders) for run in range(options.splits)]

@@ -1,6 +1,7 @@
 """The experiments, their target sets, and their replicates."""
 
 from functools import cache
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -66,21 +67,34 @@ def conditions():
     return {experiment: list(own.values()) for experiment, own in found.items()}
 
 
-def with_replicates(least, most=np.inf):
-    """The experiments that have a condition with so many replicates."""
-    return tuple(
-        experiment
-        for experiment, own in conditions().items()
-        if any(least <= counts.shape[1] <= most for counts in own)
-    )
+@cache
+def splits(experiment):
+    """Every way to divide up to six replicates of one condition, as (counts, cases), shuffled.
 
-
-def null_split(experiment, rng):
-    """Up to six replicates of one of the best replicated conditions, divided at random."""
+    Where some conditions have four replicates or more, only those are used.
+    """
     own = conditions()[experiment]
     most = min(4, max(counts.shape[1] for counts in own))
-    own = [counts for counts in own if counts.shape[1] >= most]
-    counts = own[rng.integers(len(own))]
-    samples = rng.permutation(counts.columns)[:6]
-    sheet = pd.DataFrame({"group": np.resize(CONTRAST[1:], len(samples))}, samples)
-    return bayesgsa.Study(counts[samples], sheet, CONTRAST)
+    found = []
+    for whole in (counts for counts in own if counts.shape[1] >= most):
+        for start in range(0, max(whole.shape[1] - 5, 1), 4):
+            counts = whole.iloc[:, start : start + 6]
+            size = counts.shape[1]
+            # Two equal halves are one split, whichever is called the cases.
+            choices = combinations(range(size % 2 == 0, size), size // 2)
+            found += [(counts, np.isin(range(size), cases)) for cases in choices]
+    return [found[at] for at in np.random.default_rng(0).permutation(len(found))]
+
+
+def split_names():
+    """Each replicated experiment's splits in turn, as 'experiment/number'. There are too few for a
+    random choice to do them justice."""
+    replicated = [k for k, own in conditions().items() if any(c.shape[1] > 2 for c in own)]
+    return tuple(f"{name}/{turn % len(splits(name))}" for turn in range(48) for name in replicated)
+
+
+def null_split(name, rng=None):
+    experiment, number = name.split("/")
+    counts, cases = splits(experiment)[int(number)]
+    sheet = pd.DataFrame({"group": np.where(cases, *CONTRAST[1:])}, counts.columns)
+    return bayesgsa.Study(counts, sheet, CONTRAST)
