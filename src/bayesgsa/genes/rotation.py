@@ -57,7 +57,7 @@ class View:
     def rotations(self, rng: np.random.Generator, count: int) -> Floats:
         """Random frames: count by directions by effects."""
         if self.lopsided is None:
-            draws = rng.standard_normal((len(self.transform), count * self.effects))
+            draws = rng.standard_normal((count * self.effects, len(self.transform))).T
         else:
             relabelled = rng.permuted(np.tile(self.lopsided[:, 0], (count, 1)), axis=1)
             draws = (relabelled @ self.lopsided).T
@@ -82,7 +82,7 @@ class View:
             squares = cosines**2 + sum((vectors @ other) ** 2 for other in directions[1:])
             cosines = np.copysign(np.sqrt(squares), cosines)
         cosines += _STEPS
-        return cosines.astype(np.int32)
+        return cosines.astype(np.intp)
 
 
 def views(fit: Fit) -> tuple[View, View]:

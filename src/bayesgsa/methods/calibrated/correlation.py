@@ -118,4 +118,4 @@ def noisiness(panel: Panel) -> Floats:
     along = (z[:, None] @ directions)[:, 0] ** 2 / np.maximum(z.var(axis=1, keepdims=True), 1e-12)
     weights = 1 / (sizes + 3)
     alignment = np.vecdot(along - 1, weights) / (sizes @ weights) / tuning.TYPICAL_ALIGNMENT
-    return (np.maximum(alignment, 0)[:, None] + 0.3) / 1.3
+    return (np.maximum(alignment, 0)[:, None] + tuning.TYPICAL_WEIGHT) / (1 + tuning.TYPICAL_WEIGHT)

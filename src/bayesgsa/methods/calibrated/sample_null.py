@@ -15,7 +15,8 @@ from bayesgsa.methods.calibrated.tails import cumulants, upper_tail
 
 FIRST_DRAWS = 100
 """Every set gets these. Only those whose call could turn on it get the rest."""
-_BATCH, _BLOCK_CELLS = 100, 200_000
+_BATCH_CELLS, _LEAST_BATCH, _BLOCK_CELLS = 500_000, 50, 50_000
+_Drawer = Callable[[slice], Floats]
 
 
 @dataclass(frozen=True)
@@ -53,10 +54,17 @@ def rotate(panel: Panel, chosen: Flags, rotations: int, seed: int) -> Draws:
     typical = panel.scorer(np.array([[-1.0, 1.0]]))[0].mean(axis=1, keepdims=True)
     origin = typical * layout.sizes[chosen]
     observed = (panel.sums[0][:, chosen] - origin).astype(np.float32)[..., None]
-    draw_scores = _score_drawer(panel, layout.genes[used], layout.signs[used], typical[UP])
+    seeds = np.random.SeedSequence(seed).spawn(len(panel.parts))
+    frames = [
+        None if part.view is None else part.view.rotations(np.random.default_rng(own), rotations)
+        for part, own in zip(panel.parts, seeds, strict=True)
+    ]
+    draw_scores = _score_drawer(
+        panel, frames, layout.genes[used], layout.signs[used], typical[UP], seed
+    )
 
     def work(batch: slice) -> Floats:
-        scores = draw_scores(np.random.default_rng([seed, batch.start]), batch.stop - batch.start)
+        scores = draw_scores(batch)
         pairs = (weights @ scores).reshape(weights.shape[0], -1, 2)
         sums = np.empty((3, *pairs.shape[:2]), np.float32)
         sums[UP], sums[DOWN] = pairs[..., 0], pairs[..., 1]
@@ -69,47 +77,52 @@ def rotate(panel: Panel, chosen: Flags, rotations: int, seed: int) -> Draws:
         beyond = [np.count_nonzero(own >= observed, axis=2) for own in (sums, sums[MIRRORED])]
         return np.concatenate([totals + totals[:, MIRRORED], [sum(beyond)]], dtype=float) / 2
 
-    tasks = batches(rotations, _BATCH)
+    tasks = batches(rotations, max(_BATCH_CELLS // max(weights.shape), _LEAST_BATCH))
     tallies = sum(track(map_threads(work, tasks), "Rotating the samples", len(tasks)), np.zeros(()))
     return Draws(tallies[:3], tallies[3], origin, rotations)
 
 
 def _score_drawer(
-    panel: Panel, genes: Ints, signs: Floats, typical: Floats
-) -> Callable[[np.random.Generator, int], Floats]:
-    """A function that gives these genes' up and down scores, in turn, for so many rotations."""
+    panel: Panel,
+    frames: list[Floats | None],
+    genes: Ints,
+    signs: Floats,
+    typical: Floats,
+    seed: int,
+) -> _Drawer:
+    """A function that gives these genes' up and down scores, in turn, for some of the rotations."""
 
     def look_up(scores: Floats) -> Floats:
         # Up and down travel as one eight-byte number, so that one look-up fetches both.
-        return np.ascontiguousarray(scores[0, [UP, DOWN]].T - typical, np.float32).view(
-            np.complex64
-        )
+        pairs = np.ascontiguousarray(scores[0, [UP, DOWN]].T - typical, np.float32)
+        return pairs.view(np.complex64)[:, 0]
 
-    only = panel.parts[0].view if len(panel.parts) == 1 else None
-    if only is None:
-        pooled_z, table = _z_drawer(panel, genes), look_up(panel.scorer.table)[:, 0]
+    view, own_frames = panel.parts[0].view, frames[0]
+    if len(panel.parts) > 1 or view is None or own_frames is None:
+        pooled_z, table = _z_drawer(panel, frames, genes, seed), look_up(panel.scorer.table)
 
-        def draw_pooled(rng: np.random.Generator, count: int) -> Floats:
-            z = pooled_z(rng, count) * signs[:, None]
+        def draw_pooled(batch: slice) -> Floats:
+            z = pooled_z(batch) * signs[:, None]
             steps = panel.scorer.steps(z.reshape(1, -1)).reshape(z.shape)
             return table.take(steps, mode="clip").view(np.float32)
 
         return draw_pooled
 
     # One study's cosines lead straight to scores, a block at a time that fits the cache.
-    vectors = only.vectors[genes] * signs[:, None]
-    by_cosine = look_up(panel.scorer(only.z_table[None]))[:, 0]
+    vectors = view.vectors[genes] * signs[:, None]
+    by_cosine = look_up(panel.scorer(view.z_table[None]))
 
-    def draw(rng: np.random.Generator, count: int) -> Floats:
-        frames, scores = only.rotations(rng, count), np.empty((len(genes), count), np.complex64)
-        for block in batches(len(genes), _BLOCK_CELLS // count):
-            by_cosine.take(only.steps(vectors[block], frames), mode="clip", out=scores[block])
+    def draw(batch: slice) -> Floats:
+        scores = np.empty((len(genes), batch.stop - batch.start), np.complex64)
+        for block in batches(len(genes), _BLOCK_CELLS // scores.shape[1]):
+            steps = view.steps(vectors[block], own_frames[batch])
+            by_cosine.take(steps, mode="clip", out=scores[block])
         return scores.view(np.float32)
 
     return draw
 
 
-def _z_drawer(panel: Panel, genes: Ints) -> Callable[[np.random.Generator, int], Floats]:
+def _z_drawer(panel: Panel, frames: list[Floats | None], genes: Ints, seed: int) -> _Drawer:
     """Rotates each study on its own, and pools the z. A table's are drawn as independent."""
     parts: list[tuple[View | None, Floats, slice | Ints, Floats]] = []
     for part in panel.parts:
@@ -121,13 +134,14 @@ def _z_drawer(panel: Panel, genes: Ints) -> Callable[[np.random.Generator, int],
         where = slice(None) if len(rows) == len(genes) else rows
         parts.append((part.view, vectors, where, part.weights[own, None]))
 
-    def draw(rng: np.random.Generator, count: int) -> Floats:
-        pooled = np.zeros((len(genes), count), np.float32)
-        for (view, vectors, where, weights), own in zip(parts, rng.spawn(len(parts)), strict=True):
-            if view is None:
-                z = own.standard_normal((len(weights), count), np.float32)
+    def draw(batch: slice) -> Floats:
+        pooled = np.zeros((len(genes), batch.stop - batch.start), np.float32)
+        rng = np.random.default_rng([seed, batch.start])
+        for (view, vectors, where, weights), own in zip(parts, frames, strict=True):
+            if view is None or own is None:
+                z = rng.standard_normal((len(weights), pooled.shape[1]), np.float32)
             else:
-                z = view.z_table.take(view.steps(vectors, view.rotations(own, count)), mode="clip")
+                z = view.z_table.take(view.steps(vectors, own[batch]), mode="clip")
             z *= weights
             pooled[where] += z
         return pooled

@@ -65,10 +65,12 @@ TYPICAL_ERROR = 0.2
 """The standard error of a log2 fold change, for a table that gives only z."""
 TYPICAL_ALIGNMENT = 0.25
 """How much of the reference's variance along its directions a typical table shows."""
+TYPICAL_WEIGHT = 0.3
+"""Of the typical table, against 1 for a table's own estimate of that, which is noisy."""
 RANKING = Allowance(1.0, 0.01)
 LIST = Allowance(0.5, 0.015)
 """A ranking or a list has one null, with the heavy tail of `SUMMARY_DF` in place of a margin."""
-SUMMARY_DF = 15
+SUMMARY_DF = 12
 RANKING_QUANTILE, RANKING_REACH = 0.95, 8.0
 """Scores are scaled to a normal's at this quantile, where t, log fold changes and signed log p
 agree best, and are cut at this reach."""
