@@ -32,6 +32,8 @@ class Aligned:
     collections: Names
     species: str | None = None
     """Of `genes`, if it is known. Studies of both species are joined as human."""
+    untested: GeneSets | None = None
+    """The sets outside the size limits, over `genes`, if there are any."""
     memo: dict[str, Any] = field(default_factory=dict, compare=False)
     """A method's own work on the genes and sets, which contrasts on the same ones can share."""
 
@@ -68,15 +70,17 @@ def align(
     found = np.flatnonzero(columns >= 0)
     membership = sets.over(genes, found, columns[found]).membership
     sizes = np.diff(membership.indptr)
-    kept = np.flatnonzero((sizes >= min_size) & (sizes <= max_size))
+    order = name_order(sets.names)
+    within = ((sizes >= min_size) & (sizes <= max_size))[order]
+    kept, left = order[within], order[~within]
     if not len(kept):
         raise InputError(
             f"No set has between {min_size} and {max_size} measured genes: they have "
             f"{sizes.min()} to {sizes.max()}. Change --min-size or --max-size."
         )
-    kept = kept[name_order(sets.names[kept])]
-    tested = counted(len(sizes), "set")
-    if len(kept) < len(sizes):
+    tested, untested = counted(len(sizes), "set"), None
+    if len(left):
+        untested = GeneSets(sets.names[left], genes, membership[left], sets.collections[left])
         tested = f"the {len(kept):,} of {tested} that have {min_size} to {max_size} measured genes"
     note(
         f"Testing {tested}. The sets cover {in_a_set.sum():,} of the {len(genes):,} measured genes."
@@ -89,6 +93,7 @@ def align(
         membership[kept],
         sets.collections[kept],
         common,
+        untested,
     )
 
 

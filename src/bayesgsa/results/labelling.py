@@ -18,8 +18,10 @@ from bayesgsa.io.saved_result import plain
 from bayesgsa.methods.registry import find_method, resolve_options
 from bayesgsa.results.about import about
 from bayesgsa.results.groups import direction_signs, representatives, stouffer
+from bayesgsa.results.odd_samples import odd_samples
 from bayesgsa.results.paths import without_home
 from bayesgsa.results.sample_arrays import sample_arrays
+from bayesgsa.results.untested import untested_arrays
 
 
 def label_findings(
@@ -39,13 +41,16 @@ def label_findings(
     arrays["members"] = membership.indices.astype(np.int32)
     if (membership.data != 1).any():
         arrays["weights"] = membership.data
-    arrays |= evidence.arrays | sample_arrays(aligned)
+    arrays |= evidence.arrays | sample_arrays(aligned) | untested_arrays(aligned)
     method = find_method(run["method"])
     defaults = resolve_options(method, {})
     changed = [name for name, value in run["options"].items() if value != defaults[name]]
-    findings = Findings(
-        sets, genes, without_home(plain(run | {"changed_options": changed})), arrays
-    )
+    studies = [
+        study | ({"odd_samples": odd_samples(fit.samples)} if fit.samples else {})
+        for study, fit in zip(run["studies"], fits, strict=True)
+    ]
+    record = plain(run | {"studies": studies, "changed_options": changed})
+    findings = Findings(sets, genes, without_home(record), arrays)
     return replace(findings, run=findings.run | {"about": about(method, findings)})
 
 
