@@ -10,15 +10,18 @@ import pandas as pd
 # Apostrophes that are already there count too, or the escape could not be reversed.
 _FORMULA = re.compile(r"'*(?:\s*[-=+@]|[\t\r])")
 _NEEDS_QUOTES = re.compile(r'["\t\r\n]')
+_ROWS_AT_ONCE = 20_000
 
 
 def write_table(frame: pd.DataFrame, path: str | Path) -> None:
     """Write the index, then the columns. A missing value is an empty cell."""
     flat = frame.reset_index(allow_duplicates=True)
-    columns = [_cells(column) for _, column in flat.items()]
-    rows = [text_cells(flat.columns), *zip(*columns, strict=True)]
-    text = "\n".join(map("\t".join, rows)) + "\n"
-    Path(path).write_text(text, encoding="utf-8", newline="")
+    with Path(path).open("w", encoding="utf-8", newline="") as file:
+        file.write("\t".join(text_cells(flat.columns)) + "\n")
+        # As text, a large batch's cells would take several times the memory of its table.
+        for start in range(0, len(flat), _ROWS_AT_ONCE):
+            columns = [_cells(column) for _, column in flat[start : start + _ROWS_AT_ONCE].items()]
+            file.write("\n".join(map("\t".join, zip(*columns, strict=True))) + "\n")
 
 
 def text_columns(frame: pd.DataFrame) -> list[str]:
