@@ -5,9 +5,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 import bayesgsa
+from bayesgsa.report.screen_page import write_batch_page
 from benchmarks import data
 from benchmarks.harness import markdown, timed
 
@@ -41,10 +43,29 @@ def measure(studies, collection, folder):
     }
 
 
+def measure_screen(folder, contrasts=1000):
+    """The page of a screen, in which each contrast moves one of Reactome's sets."""
+    rng, sets = np.random.default_rng(0), data.gene_sets("reactome")
+    genes = pd.Index(data.study("airway").fit.genes)
+    z = rng.normal(size=(len(genes), contrasts))
+    for at, name in enumerate(rng.choice(list(sets), contrasts)):
+        z[genes.isin(sets[name]), at] += 2
+    effects = pd.DataFrame(z, genes).add_prefix("drug")
+    screen = bayesgsa.batch(gene_sets=sets, effects=effects, by="columns")
+    ours = timed(lambda: write_batch_page(screen, folder / "report.html"), 1)
+    peer = timed(lambda: screen.sets.to_csv(folder / "peer.tsv", sep="\t"), 1)
+    megabytes = (folder / "report.html").stat().st_size / 1e6
+    return (
+        f"The page of {contrasts:,} contrasts has {megabytes:.1f} MB, and takes {ours:.1f} s: "
+        f"{ours / peer:.2f} times what pandas takes to write their table."
+    )
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
         rows = {name: measure(*case, Path(folder, name)) for name, case in CASES.items()}
-    print(markdown(pd.DataFrame(rows).T.rename_axis("result")))
+        print(markdown(pd.DataFrame(rows).T.rename_axis("result")))
+        print(measure_screen(Path(folder)))
 
 
 if __name__ == "__main__":

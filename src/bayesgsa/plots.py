@@ -9,10 +9,12 @@ from bayesgsa.report.figures.checks import (
     traces,
 )
 from bayesgsa.report.figures.comparisons import control_sets, fisher_p_values, overlap, power, roc
+from bayesgsa.report.figures.maps import dot_plot, overlap_map
 from bayesgsa.report.figures.sets import findings, forest, gene_effects, heat_map, running_sum
 
 __all__ = [
     "control_sets",
+    "dot_plot",
     "findings",
     "fisher_p_values",
     "forest",
@@ -21,6 +23,7 @@ __all__ = [
     "heat_map",
     "null_probabilities",
     "overlap",
+    "overlap_map",
     "power",
     "roc",
     "running_sum",

@@ -27,12 +27,12 @@ def test_findings_come_in_table_order_one_a_group(one_study):
         direction=["up", "down", "up", "mixed"] + ["up"] * left,
         log_fold_change=1.234,
         driver_probability=0.9,
-        leading_genes=["A,B,C,D,E"] + [""] * (left + 3),
+        leading_genes=["G0105,G0104,G0103,G0102,G0101"] + [""] * (left + 3),
     )
     text = answer(findings)
     assert "4 of 31 gene sets" in text and "2 up, 1 down and 1 mixed" in text
     assert [row[0] for row in rows(text)] == [names[0], names[1], names[3]]
-    assert " ".join(rows(text)[0][1:]) == "up +1.23 0.05 0.90 +1 A, B, C, D"
+    assert " ".join(rows(text)[0][1:]) == "up +1.23 0.05 0.90 +1 G0105, G0104, G0103, G0102"
     assert rows(text)[1][-1] in one_study.genes_of(names[1]).index
 
 
@@ -57,6 +57,20 @@ def test_no_finding_has_a_reason_and_a_next_step(one_study):
     scattered = with_sets(noise, fdr=1.0, p_sample_null=0.5)
     genes = noise.genes.assign(fdr=np.where(np.arange(600) < 7, 0.01, 1))
     assert "7 genes changed" in answer(replace(scattered, genes=genes))
+
+
+def test_a_lone_finding_comes_with_the_reason_for_so_few(one_study):
+    rates = [0.01] + [1] * 30
+    text = answer(with_sets(one_study, fdr=rates, p_sample_null=1e-4, p_gene_null=0.5))
+    assert "Why so few: 29 other sets changed, but no more than other genes" in text
+    assert "Why so few" not in answer(with_sets(one_study, fdr=0.01))
+
+
+def test_a_representative_that_is_not_called_is_neither_counted_nor_shown(one_study):
+    names = one_study.sets.index
+    text = answer(with_sets(one_study, fdr=[0.2, 0.01] + [1] * 29))
+    assert "1 of 31 gene sets" in text
+    assert [row[0] for row in rows(text)] == [names[1]]
 
 
 def test_a_name_sends_nothing_to_the_terminal(one_study, capsys):

@@ -4,11 +4,13 @@ import json
 import shlex
 import subprocess
 import sys
+from unittest import mock
 
 import pandas as pd
 import pytest
 
 import bayesgsa
+from bayesgsa.cli.main import main
 from bayesgsa.report.command import repeat_command
 from bayesgsa.study import make_study
 from bayesgsa.study_table import read_studies
@@ -79,6 +81,43 @@ def test_the_python_code_repeats_a_run_on_tables_in_memory(inputs):
     variables = {"expression2": matrix, "gene_sets": sets}
     exec(repeat_command(result.run).text, variables)
     pd.testing.assert_frame_equal(variables["result"].sets, result.sets, check_exact=True)
+
+
+def repeated(result, capsys):
+    with pytest.raises(SystemExit) as stop:
+        words = shlex.split(repeat_command(result.run).text.replace("\\\n", ""))
+        with mock.patch.object(sys, "argv", words):
+            main()
+    assert not stop.value.code, capsys.readouterr().err
+    return bayesgsa.load("repeated")
+
+
+@pytest.mark.parametrize("background", ["matrix0.csv", None])
+def test_a_list_signed_sets_and_a_reference_file_are_repeated(inputs, capsys, background):
+    names = pd.read_csv(inputs / "effects.csv").iloc[:, 0]
+    (inputs / "hits.txt").write_text("\n".join(f"{gene}\tup" for gene in names[:30]))
+    halves = {"a_UP": names[:20], "a_DN": names[40:60], "b": names[100:130]}
+    lines = ["\t".join([name, "", *genes]) for name, genes in halves.items()]
+    (inputs / "halves.gmt").write_text("\n".join(lines))
+    study = one_study(inputs)
+    if background:
+        study = bayesgsa.Study.from_genes(inputs / "hits.txt", inputs / background)
+    options = {"signed": True, "reference": inputs / "matrix1.csv"}
+    result = bayesgsa.analyze(study, inputs / "halves.gmt", **options)
+    assert str(inputs.parent) not in json.dumps(result.run)
+    pd.testing.assert_frame_equal(repeated(result, capsys).sets, result.sets, check_exact=True)
+
+
+def test_a_list_and_a_reference_in_memory_are_repeated_in_python(inputs):
+    matrix = two_groups(5, genes=300)[0]
+    variables = {"genes": list(matrix.index[:30]), "reference": matrix}
+    for study in (
+        one_study(inputs),
+        bayesgsa.Study.from_genes(variables["genes"], inputs / "matrix0.csv"),
+    ):
+        result = bayesgsa.analyze(study, inputs / "sets.gmt", reference=matrix)
+        exec(repeat_command(result.run).text, variables)
+        pd.testing.assert_frame_equal(variables["result"].sets, result.sets, check_exact=True)
 
 
 def test_the_home_folder_is_not_recorded(inputs, tmp_path, monkeypatch):

@@ -8,6 +8,7 @@ from scipy import stats
 from bayesgsa import InputError, plots
 from bayesgsa.report.figures.canvas import wrapped
 from bayesgsa.report.figures.gallery import gallery
+from bayesgsa.report.set_grid import like_with_like
 
 
 def row_labels(axes):
@@ -42,6 +43,46 @@ def test_gene_effects_are_those_of_the_table(one_study, by_method):
     axes = plots.gene_effects(bgsa, "set07").axes[0]
     effects = bgsa.genes.loc[row_labels(axes), "effect"]
     np.testing.assert_allclose(intervals(axes).mean(axis=1), effects, atol=1e-5)
+
+
+def test_a_gene_that_goes_against_its_set_is_drawn_last(against):
+    labels = row_labels(plots.gene_effects(against, "HALLMARK_TNFA_SIGNALING_VIA_NFKB").axes[0])
+    assert (len(labels), labels[-1]) == (25, "G0000")
+
+
+def test_the_dot_plot_gives_each_cell_its_own_effect(one_study, meta):
+    results = {"one": one_study, "meta": meta}
+    axes = plots.dot_plot(results, sets=40).axes[0]
+    sets, names = row_labels(axes), [label.get_text() for label in axes.get_xticklabels()]
+    drawn = {
+        (names[int(x)], sets[int(y)]): (effect, size)
+        for dots in axes.collections
+        for (x, y), effect, size in zip(
+            dots.get_offsets(), dots.get_array(), dots.get_sizes(), strict=False
+        )
+    }
+    table = pd.concat({name: result.sets for name, result in results.items()})
+    assert {cell: effect for cell, (effect, _) in drawn.items()} == table["effect"].to_dict()
+    assert drawn["meta", "set00"][1] > 4 * drawn["meta", meta.sets.index[-1]][1]
+    assert [(names[x], sets[y]) for x, y in zip(*axes.lines[1].get_data(), strict=True)] == [
+        ("meta", "set00_again")
+    ]
+
+
+def test_clustering_joins_like_rows_with_the_strong_first():
+    up, down = np.array([1, 1, 0, 0.0]), np.array([0, 0.1, -1, -1])
+    order = like_with_like(np.array([up, 0 * up, 5 * down, 2 * up + 0.1, 6 * down]))
+    assert [set(order[:2]), set(order[2:4]), order[4]] == [{2, 4}, {0, 3}, 1]
+
+
+def test_the_overlap_map_has_the_share_of_leading_genes(one_study):
+    axes = plots.overlap_map(one_study).axes[0]
+    names = [label.split()[0] for label in row_labels(axes)]
+    leading = [set(one_study.sets["leading_genes"][name].split(",")) for name in names]
+    held = [set(one_study.genes_of(name).index) for name in names]
+    shares = [[len(own & genes) / len(own) for genes in held] for own in leading]
+    assert np.min(shares) < 1
+    np.testing.assert_allclose(axes.images[0].get_array(), shares, rtol=1e-6)
 
 
 def test_the_forest_has_each_study_and_each_left_out(meta):
@@ -102,6 +143,8 @@ def test_awkward_names_stay_text(awkward, awkward_names, tmp_path):
         (plots.samples(awkward, names=True), awkward_names),
         (plots.forest(awkward, formula), [formula, "=1+1"]),
         (plots.findings(awkward), [formula]),
+        (plots.overlap_map(awkward), awkward_names),
+        (plots.dot_plot({formula: awkward}), awkward_names),
         (plots.running_sum(awkward, formula), [formula]),
     ):
         text = svg_text(figure, tmp_path)
@@ -130,6 +173,8 @@ def test_a_long_name_is_broken_at_its_underscores():
         (lambda result: plots.roc(result.sets), "false_positive_rate"),
         (lambda result: plots.overlap(result.sets[["fdr"]]), "True and False"),
         (lambda result: plots.save(plots.samples(result), "figure.doc"), r"\.png"),
+        (plots.dot_plot, "a batch, or a mapping"),
+        (lambda result: plots.overlap_map(result, fdr=1e-99), "two findings"),
         (plots.traces, "no sampler"),
         (plots.set_variances, "bgsa"),
     ],

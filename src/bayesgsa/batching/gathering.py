@@ -34,18 +34,21 @@ class Batch:
         return self.summary["error"][self.summary["error"] != ""].to_dict()
 
     def overview(self, fdr: float = USUAL_FDR, sets: int = 30, contrasts: int = 60) -> "Figure":
-        """A heat map of the sets and contrasts with the most calls at this `batch_fdr`."""
-        from bayesgsa.report.figures.overview import draw_overview  # Matplotlib is slow to load.
+        """A dot plot of the sets and contrasts with the most calls at this `batch_fdr`."""
+        from bayesgsa.report.figures.maps import dot_plot  # Matplotlib is slow to load.
 
-        return draw_overview(self.sets, fdr, sets, contrasts)
+        return dot_plot(self, fdr, sets, contrasts)
 
     def save(self, out: str | Path, overwrite: bool = False) -> None:
-        """Write both tables, the record and the heat map in `out`, whole or not at all."""
+        """Write both tables, the record, the report and the plot in `out`, whole or not at all."""
+        from bayesgsa.report.screen_page import write_batch_page  # Jinja is slow to load.
+
         with writing_folder(out, overwrite) as staging:
             write_table(self.sets.swaplevel(), staging / "sets.tsv")
             write_table(self.summary, staging / BATCH_SUMMARY)
             record = {"format_version": FORMAT_VERSION, "kind": "batch", **self.run}
             write_json(record, staging / RECORD)
+            write_batch_page(self, staging / "report.html")
             self.overview().savefig(staging / "overview.png", dpi=130)
 
     def __repr__(self) -> str:

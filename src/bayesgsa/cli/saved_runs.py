@@ -17,6 +17,7 @@ from bayesgsa.inputs.collection import SetsSource
 from bayesgsa.io.folder import check_destination, writing_folder
 from bayesgsa.methods.registry import find_method, resolve_options
 from bayesgsa.result import Result
+from bayesgsa.results.screens import screen_of_results
 from bayesgsa.study import Study, make_study
 from bayesgsa.study_table import read_studies
 
@@ -49,27 +50,40 @@ def save_meta(table: Path, request: Request) -> None:
 
 
 def save_cell_types(study: dict[str, Any], request: Request) -> None:
-    """One subfolder for each cell type that can be analysed."""
+    """One subfolder for each cell type that can be analysed, and one report of them all."""
+    from bayesgsa.report.screen_page import write_screen_page  # Jinja is slow to load.
+
     with using_threads(_check_first(request)["threads"]):
         studies: Any = make_study(**study, species=request.species)
     sets = collection_for(list(studies.values()), request.sets, request.species, request.signed)
     folders = _folder_names(studies)
     said: set[str] = set()
-    failures, results = [], {}
+    failures, results = {}, {}
     with writing_folder(request.out, request.overwrite) as staging:
         for kind, one in track(studies.items(), "Analysing cell types", len(studies)):
             say([f"Cell type {kind!r}, in {request.out / folders[kind]}:"])
             try:
                 result = _analyze(one, sets, request, said)
             except InputError as error:
-                failures.append(error)
+                failures[kind] = error
                 print(f"Left out the cell type {kind!r}: {error}", file=sys.stderr)
                 continue
             result.write_files(staging / folders[kind])
-            results[f"Cell type {kind!r}. "] = result.findings, request.out / folders[kind]
+            results[kind] = result.findings
         if len(failures) == len(studies):
-            raise failures[0]
-    print_answers(results, request.quiet)
+            raise next(iter(failures.values()))
+        screen = screen_of_results(results)
+        for kind in results:
+            screen.contrasts[kind]["report"] = f"{folders[kind]}/report.html"
+        screen.contrasts.update({kind: {"error": str(error)} for kind, error in failures.items()})
+        write_screen_page(screen, staging / "report.html", noun="cell type")
+    answers = {
+        f"Cell type {kind!r}. ": (findings, request.out / folders[kind])
+        for kind, findings in results.items()
+    }
+    print_answers(answers, request.quiet)
+    if not request.quiet:
+        print(f"\nAll cell types: {request.out / 'report.html'}")
 
 
 def _save(studies: Study | Sequence[Study], request: Request) -> None:

@@ -11,7 +11,7 @@ from bayesgsa.io.ledger import Stamp, has_stamp, read_ledger, stamp_of, write_le
 
 RECORD, COMPARISON_RECORD, BATCH_SUMMARY = "run.json", "comparison.json", "summary.tsv"
 RESULT_FILES = (RECORD, "sets.tsv", "genes.tsv", "arrays.npz", "report.html")
-BATCH_FILES = (RECORD, "sets.tsv", BATCH_SUMMARY, "overview.png")
+BATCH_FILES = (RECORD, "sets.tsv", BATCH_SUMMARY, "report.html", "overview.png")
 COMPARISON_FILES = (COMPARISON_RECORD, "sets.tsv", "methods.tsv", "agreement.tsv")
 FIGURES, WORKBOOK, ENRICHMENT_MAP = "figures", "results.xlsx", "enrichment_map.txt"
 CHECKPOINTS, CHECKPOINT_SUFFIX = ".bayesgsa-finished", ".json.gz"

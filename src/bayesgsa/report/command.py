@@ -17,12 +17,14 @@ def repeat_command(run: Record) -> Command:
     """A shell command where every input is a file and a command can say it; otherwise Python."""
     place = "this report's folder" if run.get("inputs_inside") else "the folder where it was run"
     opening = _shell_opening(run["studies"])
-    if opening is None or not all("path" in source for source in run["gene_sets"]):
+    keywords = _analysis_keywords(run)
+    in_memory = any(isinstance(value, _InMemory) for value in keywords.values())
+    if opening is None or in_memory or not all("path" in source for source in run["gene_sets"]):
         return Command(
             f"In Python, from {place}; a bare name stands for a value of your own:", _python(run)
         )
     flags = [_flag("sets", source["path"]) for source in run["gene_sets"]]
-    flags += [_flag(name, value) for name, value in _analysis_keywords(run).items()]
+    flags += [_flag(name, value) for name, value in keywords.items()]
     lines = ["bayesgsa"]
     for words in dict.fromkeys(map(shlex.join, [*opening, *flags, ["--out", "repeated"]])):
         if len(lines[-1]) + len(words) > _LINE:
@@ -76,9 +78,15 @@ def _study_keywords(study: Record, number: str = "") -> Record:
 
 def _analysis_keywords(run: Record) -> Record:
     options = {name: run["options"][name] for name in ("seed", *run["changed_options"])}
+    options |= {name: _InMemory(name) for name, value in options.items() if _was_data(value)}
     keywords = {"method": run["method"], "species": run.get("species"), **options}
     keywords["signed"] = run.get("signed") or None
     return {name: value for name, value in keywords.items() if value is not None}
+
+
+def _was_data(value: Any) -> bool:
+    """An option that was given in memory is recorded by its type, such as '<DataFrame>'."""
+    return any(word.startswith("<") and word.endswith(">") for word in _words(value))
 
 
 def _flag(name: str, value: Any) -> list[str]:
@@ -104,7 +112,7 @@ def _python(run: Record) -> str:
     studies = []
     for number, study in enumerate(run["studies"], 1):
         keywords = _study_keywords(study, str(number) * several)
-        plain = not keywords.keys() & {"effects", "pseudobulk"}
+        plain = not keywords.keys() & {"effects", "genes", "pseudobulk", "cell_type"}
         chosen = "[cell_type]" * ("cell_type" in keywords)
         studies.append(call("bayesgsa.Study" if plain else "make_study", keywords) + chosen)
     sources = [

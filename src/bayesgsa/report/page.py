@@ -1,12 +1,9 @@
-"""The report: one HTML file that needs no network, and no Matplotlib to write."""
+"""The report of one analysis. It needs no Matplotlib to write."""
 
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import numpy as np
-from jinja2.utils import htmlsafe_json_dumps
-from markupsafe import Markup
 
 from bayesgsa.core.findings import Findings
 from bayesgsa.core.method_record import USUAL_FDR
@@ -14,37 +11,33 @@ from bayesgsa.report import views, words
 from bayesgsa.report.command import repeat_command
 from bayesgsa.report.page_data import page_data
 from bayesgsa.report.paragraph import methods_paragraph
+from bayesgsa.report.reasons import shortfall
+from bayesgsa.report.rendering import render
 from bayesgsa.results.sample_arrays import PCA_GENES
 
-_ASSETS = Path(__file__).with_name("assets")
-_SCRIPTS = ("draw.js", "detail.js", "genes.js", "lists.js", "checks.js")
-_MANY_GENES = 20
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(_ASSETS), autoescape=True, undefined=jinja2.StrictUndefined
-)
+_SCRIPTS = ("sets", "findings", "lookup", "genes", "studies", "detail", "checks", "start")
 
 
 def write_page(findings: Findings, path: Path, fdr: float = USUAL_FDR) -> None:
     run = findings.run
     data = page_data(findings, fdr)
     paragraph, references = methods_paragraph(findings, fdr)
-    page = _TEMPLATES.get_template("page.html").render(
-        style=_verbatim("page.css"),
-        script=_verbatim(*_SCRIPTS),
-        data=htmlsafe_json_dumps(data, separators=(",", ":"), allow_nan=False),
-        colours=views.COLOURS,
-        comparison=words.comparison(findings),
-        up_means=words.up_means(findings),
-        verdict=words.verdict(findings, fdr),
+    render(
+        "result",
+        _SCRIPTS,
+        data,
+        path,
+        title=data["comparison"],
+        up_means=data["upMeans"] if views.has_directions(findings) else None,
+        signed=bool((findings.membership.data < 0).any()),
+        verdict=data["verdict"],
         cautions=words.cautions(findings, fdr),
         fdr=fdr,
-        found=bool(data["groups"]),
-        grouped=any(len(group) > 1 for group in data["groups"]),
-        competitive=run["about"]["competitive"],
+        found=bool((findings.sets["fdr"] <= fdr).any()),
+        shortfall=shortfall(findings, fdr),
         studies=_study_facts(findings, fdr),
         has_samples=any(study["components"] for study in data["studies"]),
         has_gene_tests=any(study["pValues"] for study in data["studies"]),
-        many_genes=_MANY_GENES,
         pca_genes=PCA_GENES,
         notes=run["notes"],
         diagnostics=run["model"]["diagnostics"] if data["parameters"] else None,
@@ -53,11 +46,6 @@ def write_page(findings: Findings, path: Path, fdr: float = USUAL_FDR) -> None:
         command=repeat_command(run),
         version=run["package_version"],
     )
-    path.write_text(page, encoding="utf-8", errors="backslashreplace")
-
-
-def _verbatim(*names: str) -> Markup:
-    return Markup("\n".join((_ASSETS / name).read_text(encoding="utf-8") for name in names))
 
 
 def _study_facts(findings: Findings, fdr: float) -> list[dict[str, Any]]:
@@ -68,6 +56,7 @@ def _study_facts(findings: Findings, fdr: float) -> list[dict[str, Any]]:
         study
         | {
             "size": words.sample_words(study),
+            "up_means": words.study_up_means(study),
             "matched": matched[study["name"]],
             "changed": changed.get(study["name"]),
         }

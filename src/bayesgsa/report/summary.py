@@ -7,7 +7,7 @@ import pandas as pd
 
 from bayesgsa.core.findings import Findings
 from bayesgsa.core.method_record import USUAL_FDR
-from bayesgsa.report import views, words
+from bayesgsa.report import rounding, views, words
 from bayesgsa.report.paragraph import methods_paragraph
 from bayesgsa.results.groups import combined_z, direction_signs
 
@@ -70,5 +70,9 @@ def _summary(findings: Findings) -> tuple[list[str], pd.DataFrame]:
     lines[1:1] = words.cautions(findings, USUAL_FDR)
     wanted = dict.fromkeys(["direction", views.set_column(findings), "probability", "fdr", "size"])
     top = findings.sets.iloc[[group[0] for group in shown]].filter(items=wanted)
-    table = top.map(lambda value: f"{value:.3g}" if isinstance(value, float) else value)
-    return lines, table.assign(similar=[len(group) - 1 for group in shown])
+    described = findings.run["about"]["columns"]
+    numbers = {
+        name: [rounding.shown(value, described[name]["kind"]) for value in top[name]]
+        for name in top.select_dtypes(float)
+    }
+    return lines, top.assign(**numbers, similar=[len(group) - 1 for group in shown])

@@ -1,5 +1,6 @@
 """The numbers behind each picture, prepared once for the page and for the plots."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, NamedTuple
@@ -77,17 +78,30 @@ def gene_tests(findings: Findings, column: str) -> pd.DataFrame:
     return by_study(findings, column, [one["name"] for one in studies if one["kind"] in tested])
 
 
-def finding_groups(findings: Findings, fdr: float) -> list[list[int]]:
-    """The rows of the findings, group by group, each with its representative first."""
+def has_directions(findings: Findings) -> bool:
+    return any(study.get("has_directions", True) for study in findings.run["studies"])
+
+
+def odd_samples(findings: Findings) -> list[tuple[Record, Record]]:
+    """Each flagged sample, after its study."""
+    studies = findings.run["studies"]
+    return [(study, odd) for study in studies for odd in study.get("odd_samples", ())]
+
+
+def check_fdr(fdr: float) -> None:
     if not (isinstance(fdr, Real) and 0 < fdr <= LOOSEST_FDR):
         raise InputError(f"fdr must be above 0 and at most {LOOSEST_FDR}, and is {fdr!r}.")
+
+
+def finding_groups(findings: Findings, fdr: float) -> list[list[int]]:
+    """The rows of the findings, group by group. A representative comes first, if it is called."""
+    check_fdr(fdr)
     sets = findings.sets
     rows = np.flatnonzero(sets["fdr"] <= fdr)
     groups: dict[int, list[int]] = {}
     for row, leader in zip(rows, sets.index.get_indexer(sets["group"].iloc[rows]), strict=True):
-        members = groups.setdefault(int(leader), [int(leader)])
-        if row != leader:
-            members.append(int(row))
+        members = groups.setdefault(int(leader), [])
+        members.insert(0 if row == leader else len(members), int(row))
     return list(groups.values())
 
 
@@ -102,13 +116,26 @@ def set_row(findings: Findings, name: str) -> int:
 def set_genes(findings: Findings, row: int) -> Ints:
     """The rows of one set's genes, strongest first."""
     signs = direction_signs(findings.sets)[[row]]
-    return strongest_first(findings.membership[[row]], _gene_strength(findings), signs)
+    return strongest_first(findings.membership[[row]], gene_strength(findings), signs)
+
+
+def strongest_genes(findings: Findings, row: int, most: int) -> Ints:
+    """Those that moved most, whichever way. The ones that go against the set come last."""
+    genes = set_genes(findings, row)
+    return genes[np.sort(np.argsort(-np.abs(gene_strength(findings)[genes]), kind="stable")[:most])]
+
+
+def leading_genes(findings: Findings, row: int) -> Ints:
+    """The method's own, or failing those, the set's strongest."""
+    text = findings.sets["leading_genes"].iloc[row] if "leading_genes" in findings.sets else ""
+    genes = findings.genes.index.get_indexer(text.split(",") if isinstance(text, str) else [])
+    return genes[genes >= 0] if (genes >= 0).any() else set_genes(findings, row)[:GENES_SHOWN]
 
 
 def all_set_genes(findings: Findings) -> Ints:
     """`set_genes` of every set, end to end."""
     signs = direction_signs(findings.sets)
-    return strongest_first(findings.membership, _gene_strength(findings), signs)
+    return strongest_first(findings.membership, gene_strength(findings), signs)
 
 
 def shown_columns(findings: Findings) -> Record:
@@ -125,7 +152,8 @@ def set_column(findings: Findings) -> str:
 def set_measure(findings: Findings) -> Measure:
     name = set_column(findings)
     column = shown_columns(findings)[name]
-    return _measure(findings.sets, name, _in_units(findings, column["axis"] or column["label"]))
+    label = in_units(findings.run["studies"], column["axis"] or column["label"])
+    return _measure(findings.sets, name, label)
 
 
 def gene_measure(findings: Findings) -> Measure:
@@ -134,7 +162,7 @@ def gene_measure(findings: Findings) -> Measure:
     if "effect" in genes:
         scaled = findings.run["options"].get("standardize", True)
         label = "Posterior effect, in standard deviations" if scaled else "Posterior effect"
-        return _measure(genes, "effect", _in_units(findings, label))
+        return _measure(genes, "effect", in_units(findings.run["studies"], label))
     if "log_fold_change" in genes:
         return _with_errors("Log fold change", genes["log_fold_change"], genes["standard_error"])
     label = "z-score" if "z" in genes else "z-score, combined over the studies"
@@ -215,16 +243,16 @@ def arrays_under(findings: Findings, prefix: str) -> dict[str, np.ndarray]:
     return {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}
 
 
-def _gene_strength(findings: Findings) -> Floats:
+def gene_strength(findings: Findings) -> Floats:
     """Across studies the posterior is the better guide, as it weighs their sizes and agreement."""
     if len(findings.run["studies"]) > 1 and "effect" in findings.genes:
         return findings.genes["effect"].fillna(0).to_numpy()
     return combined_z(findings.genes)
 
 
-def _in_units(findings: Findings, label: str) -> str:
+def in_units(studies: Iterable[Record], label: str) -> str:
     """A table of effects of unknown sample size has no standard deviation to measure by."""
-    known = all(study.get("has_sample_size", True) for study in findings.run["studies"])
+    known = all(study.get("has_sample_size", True) for study in studies)
     return label if known else label.replace("standard deviations", "standard errors")
 
 

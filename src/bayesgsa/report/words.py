@@ -1,29 +1,67 @@
 """The result in plain words."""
 
+from collections.abc import Callable
 from typing import Any
 
-from bayesgsa.core.errors import counted
-from bayesgsa.core.findings import Findings
+from bayesgsa.core.errors import counted, examples
+from bayesgsa.core.findings import Findings, Record
 from bayesgsa.core.prose import listed
+from bayesgsa.report.study_support import support_cautions
 from bayesgsa.report.views import finding_groups
+
+_SAMPLES_DESCRIBED = 3
+_FLAGS = {
+    "swapped?": (
+        "Possibly swapped",
+        "The labels were used as given: check them.",
+    ),
+    "outlying": ("Outlying", "See whether the findings hold without, by --subset."),
+    "shallow": ("Shallow", "Genes with few reads are noisy in such a library."),
+}
 
 
 def comparison(findings: Findings) -> str:
     """What was compared, such as 'WT against MUT'."""
     studies = findings.run["studies"]
     across = f", in {len(studies)} studies" if len(studies) > 1 else ""
-    words = _common(findings, "comparison", "case against control")
-    # A group's name keeps its own letter case.
-    return words.replace("the ", "The ", words.startswith("the ")) + across
+    return _common(findings, study_comparison, "case against control") + across
+
+
+def study_comparison(study: Record) -> str:
+    if "samples" in study:  # A group's name keeps its own letter case.
+        return study["comparison"].replace("the ", "The ", study["comparison"].startswith("the "))
+    if "hits" in study:
+        return study["comparison"].capitalize()
+    what = "ranked genes" if study.get("kind") == "ranking" else "gene effects"
+    return f"The {what} of {file}" if (file := _file(study)) else f"A table of {what}"
 
 
 def up_means(findings: Findings) -> str:
-    return _common(findings, "up_means", "higher in each study's case than in its control")
+    return _common(findings, study_up_means, "higher in each study's case than in its control")
+
+
+def study_up_means(study: Record) -> str:
+    if "samples" in study or "hits" in study:
+        return study["up_means"]
+    column = repr(study["direction_column"]) if study.get("direction_column") else None
+    table = _file(study) or "the table"
+    if study.get("kind") == "ranking":
+        return f"a higher {column or 'score'} than the median gene's in {table}"
+    return f"a positive {column or 'effect'} in {table}"
+
+
+def _file(study: Record) -> str | None:
+    return study.get("inputs", {}).get("effects", {}).get("file")
 
 
 def down_means(findings: Findings) -> str:
     up = up_means(findings)
     opposites = {"higher in ": "lower in ", "rising with ": "falling with "}
+    opposites |= {
+        "a positive ": "a negative ",
+        "a higher ": "a lower ",
+        "listed as up": "listed as down",
+    }
     for start, opposite in opposites.items():
         if up.startswith(start):
             return opposite + up.removeprefix(start)
@@ -80,17 +118,28 @@ def heat_words(findings: Findings) -> str:
 def cautions(findings: Findings, fdr: float) -> list[str]:
     """What a reader must know before trusting the findings."""
     run, sets = findings.run, findings.sets
-    said = run["cautions"] + (run["about"]["cautions"] if (sets["fdr"] <= fdr).any() else [])
-    if "studies_supporting" in sets:
-        alone = ((sets["fdr"] <= fdr) & (sets["studies_supporting"] < 2)).sum()
-        if alone:
-            said.append(
-                f"{counted(alone, 'finding')} {'is' if alone == 1 else 'are'} not replicated: "
-                f"fewer than two studies support {'it' if alone == 1 else 'each'} on their own."
-            )
+    said = [
+        f"{study['name']}: " * (len(run["studies"]) > 1) + text
+        for study in run["studies"]
+        for text in sample_cautions(study)
+    ]
+    said += support_cautions(findings, fdr) + run["cautions"]
+    return said + (run["about"]["cautions"] if (sets["fdr"] <= fdr).any() else [])
+
+
+def sample_cautions(study: Record) -> list[str]:
+    """One for each kind of flag. The fit has spoken of a failed sample already."""
+    said = []
+    for flag, (fault, advice) in _FLAGS.items():
+        odd = [one for one in study.get("odd_samples", ()) if one["flag"] == flag]
+        if len(odd) > _SAMPLES_DESCRIBED:
+            said.append(f"{fault}: {examples(one['sample'] for one in odd)}. {advice}")
+        elif odd:
+            seen = "; ".join(f"{one['sample']!r} {one['seen']}" for one in odd)
+            said.append(f"{fault}: {seen}. {advice}")
     return said
 
 
-def _common(findings: Findings, fact: str, otherwise: str) -> str:
-    versions = {study[fact] for study in findings.run["studies"]}
+def _common(findings: Findings, fact: Callable[[Record], str], otherwise: str) -> str:
+    versions = set(map(fact, findings.run["studies"]))
     return versions.pop() if len(versions) == 1 else otherwise

@@ -21,20 +21,26 @@ def without_home(run: Record) -> Record:
 
 def saved_in(run: Record, folder: Path) -> Record:
     """Inputs that are all saved with the result, as the demo's are, go by their place in it."""
-    paths = [Path(source["path"]).expanduser().absolute() for source in _file_sources(run)]
+    paths = [Path(holder[key]).expanduser().absolute() for holder, key in _path_entries(run)]
     if not paths or not all(path.is_relative_to(folder.absolute()) for path in paths):
         return run
     inside = _with_paths(run, lambda p: p.expanduser().absolute().relative_to(folder.absolute()))
     return inside | {"inputs_inside": True}
 
 
-def _file_sources(run: Record) -> list[Record]:
+def _path_entries(run: Record) -> list[tuple[Record, str]]:
     sources = [source for study in run["studies"] for source in study["inputs"].values()]
-    return [source for source in (*sources, *run["gene_sets"]) if "path" in source]
+    entries = [(source, "path") for source in (*sources, *run["gene_sets"]) if "path" in source]
+    options = run["options"]  # Such as a reference of the user's own.
+    return entries + [(options, name) for name, value in options.items() if _is_path(value)]
+
+
+def _is_path(value: object) -> bool:
+    return isinstance(value, str) and bool(Path(value).suffix or len(Path(value).parts) > 1)
 
 
 def _with_paths(run: Record, change: Callable[[Path], Path]) -> Record:
     copy = deepcopy(run)
-    for source in _file_sources(copy):
-        source["path"] = str(change(Path(source["path"])))
+    for holder, key in _path_entries(copy):
+        holder[key] = str(change(Path(holder[key])))
     return copy

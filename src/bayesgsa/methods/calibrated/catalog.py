@@ -1,6 +1,7 @@
 """How the default method describes itself."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from bayesgsa.core.method_record import (
@@ -63,12 +64,14 @@ _COLUMNS = (
     Column(
         "driver_probability",
         "Probability that the set explains change which no other set does",
-        "Driver",
+        "P(driver)",
         "probability",
     ),
-    Column("magnitude", "Typical change of a gene, whichever way it goes", "Magnitude", "effect"),
-    PROBABILITY,
-    P_VALUE,
+    Column(
+        "magnitude", "Typical change of a gene, whichever way it goes", "Magnitude", "effect", False
+    ),
+    replace(PROBABILITY, in_table=False),
+    replace(P_VALUE, in_table=False),
     Column("p_sample_null", "Evidence that the set changed at all", "Changed, p", "small", False),
     Column(
         "p_gene_null",

@@ -129,6 +129,12 @@ def need_columns(table: pd.DataFrame, *names: str) -> None:
         )
 
 
+def first(items: list, top: int) -> list:
+    if not 1 <= top <= 500:
+        raise InputError(f"top must be between 1 and 500, and is {top}.")
+    return items[:top]
+
+
 def save(figure: Figure, path: str | Path) -> None:
     """Write a figure as PNG at 300 dpi, or as SVG or PDF with text that can be edited."""
     if Path(path).suffix.lower() not in (".png", ".svg", ".pdf"):

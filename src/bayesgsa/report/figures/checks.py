@@ -27,7 +27,10 @@ _MOST_TRACES = 12
 
 @styled
 def samples(result: Drawable, names: bool = False) -> Figure:
-    """Each study's samples by their first two principal components; `names` labels them."""
+    """Each study's samples by their first two principal components.
+
+    A flagged sample is labelled, and with `names` all are.
+    """
     studies = views.sample_views(result.findings, "pca")
     if not studies:
         raise InputError("A table of gene effects has no samples to draw.")
@@ -38,9 +41,11 @@ def samples(result: Drawable, names: bool = False) -> Figure:
             axes.plot(*scores[groups == at].T, MARKERS[at % 10], color=colour(at), ms=5, mew=0)[0]
             for at in range(len(view.group_names))
         ]
-        if names:
-            for name, point in zip(view.arrays["samples"], scores, strict=True):
-                axes.annotate(name, point, (3, 3), textcoords="offset points", fontsize=6)
+        flags = {odd["sample"]: f" ({odd['flag']})" for odd in view.study.get("odd_samples", ())}
+        for name, point in zip(view.arrays["samples"], scores, strict=True):
+            if names or name in flags:
+                label = name + flags.get(name, "")
+                axes.annotate(label, point, (3, 3), textcoords="offset points", fontsize=6)
         labels = [wrapped(name, 24) for name in view.group_names]
         axes.legend(marks, labels, loc="upper center", bbox_to_anchor=(0.5, -0.18), ncols=2)
         first, second = view.arrays["explained"]

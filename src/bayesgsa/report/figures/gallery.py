@@ -7,7 +7,7 @@ from functools import partial
 from matplotlib.figure import Figure
 
 from bayesgsa.report import views
-from bayesgsa.report.figures import checks, sets
+from bayesgsa.report.figures import checks, maps, sets
 from bayesgsa.report.figures.canvas import Drawable
 
 _GROUPS_DRAWN = 10
@@ -32,6 +32,8 @@ def gallery(result: Drawable, fdr: float) -> dict[str, Callable[[], Figure]]:
         sets.running_sum: "metric" in found.genes,
     }
     figures: dict[str, Callable[[], Figure]] = {"findings": partial(sets.findings, result, fdr=fdr)}
+    if (found.sets["fdr"] <= fdr).sum() > 1:
+        figures["overlap_map"] = partial(maps.overlap_map, result, fdr=fdr)
     figures |= {draw.__name__: partial(draw, result) for draw, fits in overall.items() if fits}
     for number, (row, *_) in enumerate(views.finding_groups(found, fdr)[:_GROUPS_DRAWN], 1):
         name = found.sets.index[row]

@@ -8,11 +8,12 @@ from bayesgsa.core.arrays import Ints
 from bayesgsa.core.errors import InputError, counted
 from bayesgsa.core.findings import Findings
 from bayesgsa.core.method_record import USUAL_FDR
-from bayesgsa.report import views
+from bayesgsa.report import rounding, views
 from bayesgsa.report.figures.canvas import (
     GREY,
     Drawable,
     draw_intervals,
+    first,
     name_rows,
     new_figure,
     rows_height,
@@ -31,18 +32,21 @@ def findings(result: Drawable, top: int = 15, fdr: float = USUAL_FDR) -> Figure:
     """The top findings, one row a group; without any, the sets that came closest."""
     sets = result.findings.sets
     groups = views.finding_groups(result.findings, fdr)
-    shown = _first(groups or [[row] for row in range(len(sets))], top)
+    shown = first(groups or [[row] for row in range(len(sets))], top)
     rows = [group[0] for group in shown]
     labels = [
-        wrapped(sets.index[first]) + (f" (+{len(others)} similar)" if others else "")
-        for first, *others in shown
+        wrapped(sets.index[row]) + (f" (+{len(others)} similar)" if others else "")
+        for row, *others in shown
     ]
     figure = new_figure(7.6, 0.6 + rows_height(labels))
     axes = figure.add_subplot()
     directions = list(sets["direction"].iloc[rows]) if "direction" in sets else None
+    if not views.has_directions(result.findings):
+        directions = None
     draw_intervals(axes, labels, views.set_measure(result.findings).take(rows), directions)
+    rates = [f"FDR {rounding.shown(value, 'small')}" for value in sets["fdr"].iloc[rows]]
     margin = axes.secondary_yaxis("right")
-    margin.set_yticks(range(len(rows)), [f"FDR {value:.2g}" for value in sets["fdr"].iloc[rows]])
+    margin.set_yticks(range(len(rows)), rates)
     margin.tick_params(length=0, labelsize=8, labelcolor="#555555")
     margin.spines["right"].set_visible(False)
     if directions:
@@ -178,15 +182,10 @@ def running_sum(result: Drawable, name: str) -> Figure:
 
 def _strongest(found: Findings, name: str, top: int) -> tuple[Ints, list[str], str]:
     """The rows and labels of a set's top genes, and a title that says how many they are."""
-    members = views.set_genes(found, views.set_row(found, name))
-    genes = np.array(_first(list(members), top))
+    row = views.set_row(found, name)
+    members = views.set_genes(found, row)
+    genes = views.strongest_genes(found, row, len(first(list(members), top)))
     size = counted(len(members), "gene")
     extent = f"the strongest {len(genes)} of {size}" if len(genes) < len(members) else size
     labels = [wrapped(gene, 26) for gene in found.genes.index[genes]]
     return genes, labels, f"{wrapped(name, 46)}\n{extent}"
-
-
-def _first(items: list, top: int) -> list:
-    if not 1 <= top <= 500:
-        raise InputError(f"top must be between 1 and 500, and is {top}.")
-    return items[:top]

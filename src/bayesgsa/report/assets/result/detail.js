@@ -1,0 +1,149 @@
+// One set up close: what can be said of it, its numbers, and the findings that share its genes.
+
+function changeWords(row) {
+  const isSigned = genesOf(row).some((_, place) => weightOf(row, place) < 0);
+  return {
+    up: isSigned
+      ? `It is more active (up means ${data.upMeans}).`
+      : `Its genes tend to be up: ${data.upMeans}.`,
+    down: isSigned
+      ? `It is less active (down means ${data.downMeans}).`
+      : `Its genes tend to be down: ${data.downMeans}.`,
+    mixed: "Some of its genes are up and others down, so their mean change says little.",
+  }[wayOf(row)];
+}
+
+function singleGeneWords(row) {
+  if (!sets.sizes[row]) return "None of its genes was measured, or they go by other names.";
+  if (!genes.fdr) return "";
+  const changed = genesOf(row).filter(isChanged).length;
+  const share = range(genes.names.length).filter(isChanged).length / genes.names.length;
+  const overall = !share
+    ? "nor did any other gene"
+    : `against ${share < 0.01 ? "under 1%" : format("share", share)} of all genes`;
+  return `Taken one by one, ${changed ? whole(changed) : "none"} of its ${counted(sets.sizes[row], "gene")} changed at FDR ${data.fdr}, ${overall}.`;
+}
+
+function verdictOf(row) {
+  const { name, label, sentence } = standing(row);
+  const leader = sets.leaders[row];
+  const explainer = leader !== row &&
+    isCalled(leader) && [" It is grouped under ", setLink(leader), "."];
+  const chance = cell("driver_probability", row);
+  const noDriver =
+    name === "found" &&
+    chance !== undefined &&
+    " It is not singled out as a driver: other sets may explain its change as well.";
+  const opening = isCalled(row)
+    ? `A ${label.toLowerCase()} at FDR ${data.fdr}. `
+    : row < sets.tested
+      ? `Not a finding at FDR ${data.fdr}. `
+      : `${label}. `;
+  return [
+    html(
+      "p",
+      { class: "verdict" },
+      html("b", {}, opening),
+      isCalled(row) && changeWords(row),
+      " ",
+      sentence,
+      noDriver,
+      explainer,
+    ),
+    html("p", {}, singleGeneWords(row)),
+  ];
+}
+
+function numbersOf(row) {
+  if (row >= sets.tested) return null;
+  const words = ({ name, kind }) => {
+    if (name === "direction") return wayLabel(wayOf(row)) ?? "unknown";
+    if (name === "log_fold_change") return foldWords(cell(name, row));
+    return name === sets.measured
+      ? estimateWords(estimate(sets.measure, row), kind)
+      : cellWords(name, row);
+  };
+  const fact = (column) => [
+    column === measured ? axisLabel(sets.measure) : column.label,
+    words(column),
+    column.help,
+  ];
+  const shown = sets.columns.filter((column) => column.label);
+  const others = shown.filter((column) => !column.inTable);
+  return [
+    facts(shown.filter((column) => column.inTable).map(fact)),
+    spansZero(row) && quiet(SPANS_ZERO),
+    others.length > 0 &&
+      html(
+        "details",
+        {},
+        html("summary", {}, "More numbers"),
+        html(
+          "ul",
+          { class: "plain" },
+          others.map((column) =>
+            html("li", {}, `${column.help}: `, html("b", {}, words(column)), ` (${column.name})`),
+          ),
+        ),
+      ),
+  ];
+}
+
+// The rest of its group, and any other finding that holds a fair share of its leading genes.
+function overlapSection(row) {
+  const own = leadingGenes(row);
+  const leading = new Set(own);
+  const shared = new Map(
+    called.map((other) => [other, genesOf(other).filter((gene) => leading.has(gene)).length]),
+  );
+  const inGroup = (other) => sets.leaders[other] === sets.leaders[row];
+  const others = called
+    .filter(
+      (other) =>
+        other !== row && (inGroup(other) || shared.get(other) >= Math.max(2, own.length / 5)),
+    )
+    .sort((a, b) => inGroup(b) - inGroup(a) || shared.get(b) - shared.get(a));
+  if (!others.length) return null;
+  const table = dataTable(
+    `${titles[row]} overlaps`,
+    "finding",
+    [
+      {
+        label: "Finding",
+        name: "set",
+        class: "name",
+        value: (other) => sets.names[other],
+        cell: setLink,
+      },
+      {
+        label: `Holds, of its ${own.length} ${LEADING} genes`,
+        name: "shared_genes",
+        kind: "count",
+        value: (other) => shared.get(other),
+      },
+      {
+        label: "Same group",
+        name: "same_group",
+        value: (other) => (inGroup(other) ? "yes" : "no"),
+      },
+      columns.direction &&
+        genes.hasDirections && {
+          ...setColumn(columns.direction),
+          cell: (other) => wayLabel(wayOf(other)),
+        },
+      setColumn(columns.fdr),
+    ].filter(Boolean),
+    { first: 10 },
+  );
+  return [
+    html("h3", {}, "Findings that share its genes"),
+    html("div", { class: "relatives" }, table.show(others)),
+  ];
+}
+
+function setCloseUp(address) {
+  const row = sets.names.indexOf(address.get("set"));
+  if (row < 0) return null;
+  const sections = [verdictOf, numbersOf, studySection, geneSection, overlapSection];
+  return [titles[row], sets.names[row], sections.map((section) => section(row))];
+}

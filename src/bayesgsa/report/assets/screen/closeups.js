@@ -1,0 +1,118 @@
+// One cell, one set or one contrast up close.
+
+const reportLink = ({ report, name }) =>
+  report &&
+  html(
+    "a",
+    { href: `./${report.split("/").map(encodeURIComponent).join("/")}` },
+    `The full report of ${name}`,
+  );
+const cautionsOf = ({ cautions, error }) =>
+  [error, ...cautions].filter(Boolean).map((text) => html("p", { class: "caution" }, text));
+
+function cellCloseUp(cell) {
+  const [{ set, contrast }, study] = [placeOf(cell), contrasts[contrastOf(cell)]];
+  const genes = leadingNames(cell);
+  const inReport = reportLink(study);
+  if (inReport) inReport.hash = addressOf({ set });
+  const verdict = !isTested(cell)
+    ? "Not tested here: it had too few or too many measured genes. "
+    : `${isCalled(cell) ? "A" : "Not a"} finding at FDR ${data.fdr}. `;
+  return [
+    `${titles[setOf(cell)]}, in ${contrast}`,
+    set,
+    [
+      html("p", {}, html("b", {}, verdict), wayOf(cell) && `Up means ${study.upMeans}.`),
+      cautionsOf(study),
+      facts([
+        wayOf(cell) && ["Direction", wayLabel(wayOf(cell))],
+        ...(isInFull(cell) ? NUMBERS : []).map(({ name, label, kind, value, help }) => [
+          label,
+          name === "log_fold_change" ? foldWords(value(cell)) : format(kind, value(cell)),
+          help,
+        ]),
+      ]),
+      isTested(cell) && !isInFull(cell) && quiet(NOT_KEPT),
+      genes.length > 0 && [
+        html(
+          "div",
+          { class: "titled" },
+          html(
+            "h3",
+            {},
+            `Its ${isInFull(cell) ? "" : "first "}${counted(genes.length, "leading gene")}`,
+          ),
+          tools(copyButton("Copy the leading genes", () => genes.join("\n"))),
+        ),
+        html("p", { class: "leading" }, genes.join(", ")),
+      ],
+      html(
+        "ul",
+        { class: "plain onward" },
+        [
+          linkTo({ set }, `This set in every ${noun}`),
+          linkTo({ contrast }, `Every set in ${contrast}`),
+          inReport,
+        ].map((link) => link && html("li", {}, link)),
+      ),
+    ],
+  ];
+}
+
+function listOfCells(title, cells, shows) {
+  const tested = cells.filter(isTested).sort(strongestFirst);
+  const unit = shows === "set" ? "set" : noun;
+  return [
+    html(
+      "p",
+      {},
+      html("b", {}, `${counted(tested.filter(isCalled).length, "finding")} at FDR ${data.fdr}`),
+      ", in bold below.",
+    ),
+    cellTable(title, unit, [shows]).show(tested),
+    tested.some((cell) => !isInFull(cell)) && quiet(NOT_KEPT),
+  ];
+}
+
+function screenCloseUp(address) {
+  const [set, contrast] = [
+    data.sets.indexOf(address.get("set")),
+    contrastNames.indexOf(address.get("contrast")),
+  ];
+  const hasRun = contrast >= 0 && contrast < across;
+  if (set >= 0 && hasRun) return cellCloseUp(cellAt(set, contrast));
+  if (set >= 0) {
+    return [
+      titles[set],
+      data.sets[set],
+      listOfCells(
+        titles[set],
+        range(across).map((at) => cellAt(set, at)),
+        "contrast",
+      ),
+    ];
+  }
+  if (contrast < 0) return null;
+  const study = contrasts[contrast];
+  return [
+    study.name,
+    study.name,
+    [
+      hasRun &&
+        html(
+          "p",
+          {},
+          `${study.comparison} (${study.size}). `,
+          hasWays && `Up means ${study.upMeans}. `,
+          reportLink(study),
+        ),
+      cautionsOf(study),
+      hasRun &&
+        listOfCells(
+          study.name,
+          data.sets.map((_, at) => cellAt(at, contrast)),
+          "set",
+        ),
+    ],
+  ];
+}

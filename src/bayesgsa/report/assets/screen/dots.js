@@ -1,0 +1,182 @@
+// The dot plot of some sets in some contrasts, and the map of them all.
+
+const DOT = 22;
+const TILE = "#e3e5e8";
+const labelRoom = (width) => Math.min(380, Math.round(0.52 * width));
+const columnsThatFit = (width) => Math.max(1, Math.floor((width - labelRoom(width) - 8) / DOT));
+
+const radiusOf = (evidence) => 1.5 + 8 * Math.sqrt(evidence / dots.mostEvidence);
+const tile = () => svg("rect", { x: -10.5, y: -10.5, width: 21, height: 21, rx: 3, fill: TILE });
+const cross = () => svg("path", { d: "M-2.5 -2.5l5 5m0 -5l-5 5", stroke: "#a5abb3" });
+function dotMark(r, fill, isMixed) {
+  const look = { fill, stroke: "#444", "stroke-width": 0.5 };
+  return isMixed
+    ? svg("path", { ...look, d: `M0 ${-r}L${r} 0L0 ${r}L${-r} 0z` })
+    : svg("circle", { ...look, r });
+}
+
+function dot(cell, x, y) {
+  const state = !isTested(cell)
+    ? "not tested"
+    : isCalled(cell)
+      ? `a finding ${wayOf(cell)}`
+      : "no finding";
+  const marks = isTested(cell)
+    ? [
+        isCalled(cell) && tile(),
+        dotMark(
+          radiusOf(evidenceOf(cell)),
+          shadeOf(cell),
+          isCalled(cell) && wayOf(cell) === "mixed",
+        ),
+      ]
+    : cross();
+  // The keyboard reaches a cell through its set's or its contrast's name.
+  return svg(
+    "a",
+    {
+      href: addressOf(placeOf(cell)),
+      class: `opens dot${isCalled(cell) ? " called" : ""}`,
+      tabindex: -1,
+    },
+    shifted(
+      x,
+      y,
+      tip(`${titles[setOf(cell)]}, in ${contrastNames[contrastOf(cell)]}: ${state}`),
+      svg("rect", {
+        x: -DOT / 2,
+        y: -DOT / 2,
+        width: DOT,
+        height: DOT,
+        fill: "#fff",
+        "fill-opacity": 0,
+      }),
+      marks,
+    ),
+  );
+}
+
+function colourKey() {
+  const limit = format("number", dots.limit);
+  return dots.signed
+    ? rampKey(`−${limit}`, `+${limit}`, dots.label)
+    : rampKey("0", limit, dots.label, PURPLES);
+}
+
+function dotPlot(rows, columns, width) {
+  const room = Math.min(labelRoom(width), widest(rows.map((set) => titles[set])));
+  const step = Math.min(44, (width - room - 8) / Math.max(columns.length, 1));
+  const longest = Math.min(170, widest(columns.map((contrast) => contrastNames[contrast])));
+  const isLevel = longest < step - 4;
+  const top = (isLevel ? 12 : longest) + 8;
+  const [x, y] = [(at) => room + 8 + step * (at + 0.5), (at) => top + DOT * (at + 0.5)];
+  const named = (place, text) =>
+    svg("a", { href: addressOf(place), class: "opens", fill: LINK }, text);
+  const heads = columns.map((contrast, at) => {
+    const turned = { transform: `translate(${x(at) + 4} ${top - 6}) rotate(-90)` };
+    const place = isLevel ? { x: x(at), y: top - 6, "text-anchor": "middle" } : turned;
+    return named(
+      { contrast: contrastNames[contrast] },
+      fitted(contrastNames[contrast], longest, { ...place, class: "contrast" }),
+    );
+  });
+  const lines = rows.map((set, down) => [
+    svg("line", {
+      x1: room + 8,
+      x2: x(columns.length - 0.5),
+      y1: y(down),
+      y2: y(down),
+      stroke: "#f0f1f3",
+    }),
+    named(
+      { set: data.sets[set] },
+      fitted(titles[set], room, { x: room, y: y(down) + 4, "text-anchor": "end", class: "set" }),
+    ),
+    columns.map((contrast, at) => dot(cellAt(set, contrast), x(at), y(down))),
+  ]);
+  const cells = rows.flatMap((set) => columns.map((contrast) => cellAt(set, contrast)));
+  const keys = legend(
+    [
+      colourKey(),
+      ...[1, 3, dots.mostEvidence].map((power) => [
+        dotMark(radiusOf(power), "#b9bec6"),
+        `FDR ${format("small", 10 ** -power)}${power === dots.mostEvidence ? " or less" : ""}`,
+        17,
+      ]),
+      [tile(), `a finding at FDR ${data.fdr}`, 19],
+      cells.some((cell) => isCalled(cell) && wayOf(cell) === "mixed") && [
+        dotMark(7, "#fff", true),
+        "mixed: some genes rise, others fall",
+      ],
+      !cells.every(isTested) && [cross(), "not tested"],
+    ],
+    width - 4,
+  );
+  const bottom = y(rows.length) + 6;
+  return picture(
+    width,
+    bottom + keys.height,
+    `Sets by ${noun}s`,
+    heads,
+    lines,
+    shifted(4, bottom, keys),
+  );
+}
+
+// Every finding at once. Where several share a pixel, the strongest shows.
+function mapImage(rows, columns, width, height) {
+  const canvas = html("canvas", { width, height });
+  const pen = canvas.getContext("2d");
+  const [wide, tall] = [width / columns.length, height / rows.length];
+  const found = [];
+  rows.forEach((set, down) =>
+    columns.forEach((contrast, at) => {
+      if (isCalled(cellAt(set, contrast))) found.push([cellAt(set, contrast), at, down]);
+    }),
+  );
+  for (const [cell, at, down] of found.sort(([a], [b]) => evidenceOf(a) - evidenceOf(b))) {
+    pen.fillStyle = wayColour(wayOf(cell));
+    pen.fillRect(
+      Math.floor(at * wide),
+      Math.floor(down * tall),
+      Math.max(2, Math.ceil(wide)),
+      Math.max(2, Math.ceil(tall)),
+    );
+  }
+  return canvas.toDataURL();
+}
+
+// `from` and `count` say which of the columns the dot plot shows. `go` is given a chosen one.
+function mapChart(image, columns, [from, count], width, go) {
+  const [step, height] = [width / columns, 140];
+  const onclick = (event) => {
+    const box = event.currentTarget.getBoundingClientRect();
+    go(Math.floor((columns * (event.clientX - box.left)) / box.width));
+  };
+  const words = `Every finding, with sets down and ${noun}s across. The frame marks the part below; select another to move it.`;
+  const caption = paragraph(words, width, { y: height + 4, fill: FAINT });
+  return picture(
+    width,
+    height + 4 + caption.height,
+    words,
+    svg("image", { href: image(width, height), width, height }),
+    svg("rect", {
+      class: "map",
+      width,
+      height,
+      fill: "#fff",
+      "fill-opacity": 0,
+      stroke: "#d5d9de",
+      onclick,
+    }),
+    svg("rect", {
+      x: from * step,
+      width: count * step,
+      height,
+      fill: "none",
+      stroke: INK,
+      "stroke-width": 1.5,
+    }),
+    caption,
+  );
+}
