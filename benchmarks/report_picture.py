@@ -1,4 +1,4 @@
-"""Make docs/report.png, the first screen of the demo's report.
+"""Make docs/report.png, the first screen of the report of the demo's real experiment.
 
 Run `python -m benchmarks.report_picture`; it needs `chromium` on the PATH.
 """
@@ -22,11 +22,13 @@ def main():
         subprocess.run([sys.executable, "-m", "bayesgsa", "demo", "--out", folder], check=True)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": WIDTH, "height": 1200})
-        page.goto(Path(folder, "report.html").as_uri())
-        overview = page.screenshot(clip=_down_to(page.locator("#top .row").nth(5)))
-        page.click("#top .row:has(span.up) .link")
+        page.goto(Path(folder, "interferon", "report.html").as_uri())
+        overview = page.screenshot(clip=_down_to(page.locator("#top .row").nth(4)))
+        page.click("#top b a")
+        page.wait_for_selector("dialog[open]")
         page.add_style_tag(content="dialog { width: 100%; margin: 0; border-radius: 0 }")
-        close_up = page.screenshot(clip=_down_to(page.locator("#detail .genes .row").nth(10)))
+        page.evaluate("drawFigures()")
+        close_up = page.screenshot(clip=_down_to(page.locator("#detail .line").nth(9)))
     top, bottom = (Image.open(io.BytesIO(shot)) for shot in (overview, close_up))
     picture = Image.new("RGB", (WIDTH, top.height + GAP + bottom.height), "#d5d9de")
     picture.paste(top)
