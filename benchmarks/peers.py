@@ -29,6 +29,12 @@ def matched_sets(values, sets, sizes=SIZES):
     return {name: genes for name, genes in found.items() if sizes[0] <= len(genes) <= sizes[1]}
 
 
+def long_table(sets):
+    """As decoupler takes them."""
+    pairs = [(name, gene) for name, genes in sets.items() for gene in dict.fromkeys(genes)]
+    return pd.DataFrame(pairs, columns=["source", "target"])
+
+
 def gseapy_gsea(
     values, is_case, sets, permutations=1000, threads=1, seed=0, metric="signal_to_noise"
 ):

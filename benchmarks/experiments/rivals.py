@@ -63,10 +63,7 @@ def decoupler(method):
     def run(study, sets):
         import decoupler as dc
 
-        net = sets
-        if not isinstance(sets, pd.DataFrame):
-            pairs = [(name, gene) for name, genes in sets.items() for gene in set(genes)]
-            net = pd.DataFrame(pairs, columns=["source", "target"])
+        net = sets if isinstance(sets, pd.DataFrame) else peers.long_table(sets)
         scores, p_values = getattr(dc.mt, method)(table_of(study)[["t"]].T, net, tmin=10)
         # It adjusts the p-values of ULM, and not those of MLM.
         p_value = p_values.iloc[0].to_numpy()
