@@ -108,6 +108,15 @@ def test_a_list_signed_sets_and_a_reference_file_are_repeated(inputs, capsys, ba
     pd.testing.assert_frame_equal(repeated(result, capsys).sets, result.sets, check_exact=True)
 
 
+@pytest.mark.parametrize(
+    "design", [{"survival": ("age", "group=control")}, {"contrast": "bs(age, df=3)"}]
+)
+def test_survival_and_a_course_are_repeated(inputs, capsys, design):
+    study = bayesgsa.Study(inputs / "matrix0.csv", inputs / "samples.csv", **design)
+    result = bayesgsa.analyze(study, inputs / "sets.gmt")
+    pd.testing.assert_frame_equal(repeated(result, capsys).sets, result.sets, check_exact=True)
+
+
 def test_a_list_and_a_reference_in_memory_are_repeated_in_python(inputs):
     matrix = two_groups(5, genes=300)[0]
     variables = {"genes": list(matrix.index[:30]), "reference": matrix}

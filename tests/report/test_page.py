@@ -1,5 +1,6 @@
 """The page, driven in a real browser."""
 
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -9,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from scipy import stats
 
 import bayesgsa
 from bayesgsa.methods.registry import METHODS
@@ -131,6 +133,7 @@ def test_other_designs_have_a_page(show, design):
     page.click("#top b a")
     expect(page.locator("#detail h2")).to_have_text("set00")
     expect(page.locator("#detail .heat")).to_have_count(0 if design == "effects" else 240)
+    expect(page.locator(".scores .points path")).to_have_count(0 if design == "effects" else 12)
     expect(page.locator("#samples .points path")).to_have_count(0 if design == "effects" else 12)
 
 
@@ -312,6 +315,52 @@ def test_genes_seen_in_one_group_are_listed_and_found(show):
     expect(page.locator("#one-sided .leading")).to_have_text("G0599")
     page.fill("#search", "g0599")
     expect(page.locator("#gene-answer")).to_contain_text("every case sample and in no control")
+
+
+def saved_scores(page):
+    with page.expect_download() as started:
+        page.click(".scores >> text=Save CSV")
+    return pd.read_csv(started.value.path(), index_col=0)
+
+
+def test_a_sets_scores_are_drawn_by_group(show, one_study):
+    page, (values, sheet, _) = show(one_study, place="#set=set00"), two_groups()
+    expect(page.locator(".scores .points path")).to_have_count(12)
+    saved, means = saved_scores(page), values.iloc[:20].mean()
+    assert saved["group"].to_dict() == sheet["group"].to_dict()
+    np.testing.assert_allclose(saved["score"], (means - means.mean())[saved.index], atol=1e-5)
+
+
+def test_survival_curves_are_scipys_and_are_called_a_picture(show):
+    values, sheet, sets = two_groups(cases=20, controls=20)
+    rng = np.random.default_rng(0)
+    days = rng.exponential(np.where(sheet["group"] == "case", 5, 20)).round() + 1
+    sheet = sheet.assign(days=days, event=rng.random(40) < 0.7)
+    result = bayesgsa.analyze(bayesgsa.Study(values, sheet, survival=("days", "event")), sets)
+    page = show(result, width=320, place="#set=set00")
+    expect(page.locator(".scores svg")).to_contain_text("A picture, not a second test")
+    scores = values.iloc[:20].mean()
+    for at, half in enumerate((scores > scores.median(), scores <= scores.median())):
+        path = page.locator(".survival").nth(at).get_attribute("d")
+        top, heights = float(re.match(r"M\S+ ([\d.]+)", path)[1]), re.findall(r"V([\d.]+)", path)
+        times = stats.CensoredData.right_censored(days[half], ~sheet["event"][half])
+        fallen = 1 - stats.ecdf(times).sf.evaluate(np.unique(days[half]))
+        drawn = np.array(heights, float) - top
+        np.testing.assert_allclose(drawn / drawn[-1], fallen / fallen[-1], atol=1e-9)
+
+
+def test_a_course_has_a_line_for_each_group(show):
+    values, sheet, sets = two_groups(cases=12, controls=12, shift=0)
+    sheet = sheet.assign(hours=np.resize([0, 2, 4, 8], 24))
+    values.iloc[:20, 12:] += sheet["hours"][12:] / 2
+    study = bayesgsa.Study(values, sheet, "group:bs(hours, df=3)")
+    page = show(bayesgsa.analyze(study, sets), place="#set=set00")
+    lines = page.locator(".course").evaluate_all(
+        "all => all.map((one) => one.getAttribute('points'))"
+    )
+    rising, flat = (np.array([pair.split(",") for pair in own.split()], float) for own in lines)
+    np.testing.assert_allclose(np.diff(rising[:, 0]) / np.diff(rising[:, 0])[0], [1, 1, 2])
+    assert (np.diff(rising[:, 1]) < 0).all() and np.ptp(flat[:, 1]) < np.ptp(rising[:, 1]) / 4
 
 
 def test_a_result_of_format_1_has_the_whole_page(show):

@@ -15,7 +15,7 @@ from bayesgsa.report.reasons import shortfall
 from bayesgsa.report.rendering import render
 from bayesgsa.results.sample_arrays import PCA_GENES
 
-_SCRIPTS = ("sets", "findings", "lookup", "genes", "studies", "detail", "checks", "start")
+_SCRIPTS = ("sets", "findings", "lookup", "genes", "studies", "scores", "detail", "checks", "start")
 
 
 def write_page(findings: Findings, path: Path, fdr: float = USUAL_FDR) -> None:
@@ -30,6 +30,7 @@ def write_page(findings: Findings, path: Path, fdr: float = USUAL_FDR) -> None:
         title=data["comparison"],
         up_means=data["upMeans"] if views.has_directions(findings) else None,
         signed=bool((findings.membership.data < 0).any()),
+        fold_means=words.fold_means(findings),
         verdict=data["verdict"],
         cautions=words.cautions(findings, fdr),
         fdr=fdr,

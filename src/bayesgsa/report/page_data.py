@@ -19,6 +19,7 @@ _Z_STEPS = 8
 _MOST_HEAT_CELLS = 1_500_000
 _MOST_MEMBER_EFFECTS = 150_000
 _MOST_STUDY_EFFECTS = 50_000
+_MOST_SCORES = 300_000
 
 
 def page_data(findings: Findings, fdr: float) -> Record:
@@ -101,6 +102,7 @@ def _genes(findings: Findings) -> Record:
         "measure": None if is_list else _measure(views.gene_measure(findings)),
         "within": within and _measure(within),
         "fold": None if folds.empty else folds.mean(axis=1).to_numpy(),
+        "isPlainFold": not words.fold_means(findings),
         "fdr": table["fdr"].to_numpy() if "fdr" in table else None,
         "hasDirections": views.has_directions(findings),
         "shown": views.GENES_SHOWN,
@@ -156,6 +158,9 @@ def _studies(findings: Findings) -> list[Record]:
         }
         for view in views.sample_views(findings, "pca")
     }
+    scored = views.sample_views(findings, "scores")
+    most = _MOST_SCORES // max(sum(len(view.arrays["samples"]) for view in scored), 1)
+    scores = {view.study["name"]: _scores(view, most) for view in scored}
     p_values = {
         name: views.p_value_counts(column).tolist()
         for name, column in views.gene_tests(findings, "p_value").items()
@@ -166,10 +171,24 @@ def _studies(findings: Findings) -> list[Record]:
             "samples": study.get("samples"),
             "odd": study.get("odd_samples", []),
             "components": components.get(study["name"]),
+            "scores": scores.get(study["name"]),
             "pValues": p_values.get(study["name"]),
         }
         for study in findings.run["studies"]
     ]
+
+
+def _scores(view: views.SampleView, most_sets: int) -> Record:
+    arrays = view.arrays
+    facts = {"group": "groups", "block": "blocks"} | {n: n for n in ("time", "event", "phenotype")}
+    return {
+        "values": arrays["values"][:most_sets].astype(np.float32),
+        "sets": min(len(arrays["values"]), most_sets),
+        "samples": arrays["samples"].tolist(),
+        "groupNames": view.group_names,
+        "variable": str(arrays.get("variable", "")),
+        "facts": {fact: arrays[own].astype(float) for fact, own in facts.items() if own in arrays},
+    }
 
 
 def _parameters(findings: Findings) -> list[Record]:

@@ -23,6 +23,11 @@ Z_LIMIT, HEAT_LIMIT = 4, 2.5
 # Okabe and Ito's colours, which stay apart in the common kinds of colour blindness.
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333")
 COLOURS = {"down": PALETTE[0], "up": PALETTE[1], "mixed": "#4d4560"}
+_SAMPLE_ORDERS = {
+    "continuous": ", from low to high",
+    "course": ", from first to last",
+    "survival": ", from the longest survival to the earliest event",
+}
 
 
 @dataclass(frozen=True)
@@ -45,10 +50,12 @@ class SampleView:
 
     study: dict[str, Any]
     arrays: dict[str, np.ndarray]
+    series: list[str] | None = None
+    """The arms of a course or the cells of an interaction, which then stand as its groups."""
 
     @property
     def group_names(self) -> list[str]:
-        names = list(self.study["groups"])
+        names = self.series or list(self.study["groups"])
         return names if len(names) > 1 else ["samples"]
 
 
@@ -204,12 +211,20 @@ def study_effects(findings: Findings, without: bool = False) -> Measure | None:
 
 
 def sample_views(findings: Findings, kind: str) -> list[SampleView]:
-    """The `heat` or `pca` arrays of each study that has samples."""
-    views = [
-        SampleView(study, arrays_under(findings, f"{kind}/{number}/"))
-        for number, study in enumerate(findings.run["studies"])
-    ]
-    return [view for view in views if view.arrays]
+    """The `heat`, `pca` or `scores` arrays of each study that has them."""
+    views = []
+    for number, study in enumerate(findings.run["studies"]):
+        if arrays := arrays_under(findings, f"{kind}/{number}/"):
+            views.append(_by_series(study, arrays, arrays_under(findings, f"scores/{number}/")))
+    return views
+
+
+def _by_series(study: Record, arrays: Record, scored: Record) -> SampleView:
+    if "series" not in scored or not np.isin(arrays["samples"], scored["samples"]).all():
+        return SampleView(study, arrays)
+    names, codes = np.unique(scored["series"], return_inverse=True)
+    groups = codes[pd.Index(scored["samples"]).get_indexer(arrays["samples"])]
+    return SampleView(study, arrays | {"groups": groups}, names.tolist())
 
 
 def heat_blocks(findings: Findings, genes: Ints) -> list[HeatBlock]:
@@ -220,10 +235,10 @@ def heat_blocks(findings: Findings, genes: Ints) -> list[HeatBlock]:
         rows = pd.Index(view.arrays["genes"]).get_indexer(genes)
         steps = np.full((len(genes), len(samples)), HEAT_MISSING, np.int8)
         steps[rows >= 0] = view.arrays["values"][rows[rows >= 0]]
-        ordered = view.study["design"] == "continuous"
+        order = _SAMPLE_ORDERS.get(view.study["design"], "")
         for group in np.unique(groups):
             inside = groups == group
-            name = "samples, from low to high" if ordered else view.group_names[group]
+            name = view.group_names[group] + order
             blocks.append(HeatBlock(view.study["name"], name, samples[inside], steps[:, inside]))
     return blocks
 

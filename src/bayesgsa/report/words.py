@@ -9,6 +9,19 @@ from bayesgsa.core.prose import listed
 from bayesgsa.report.study_support import support_cautions
 from bayesgsa.report.views import finding_groups
 
+_OPPOSITES = {
+    "with a higher hazard": "with a lower hazard",
+    "higher in ": "lower in ",
+    "rising with ": "falling with ",
+    "a positive ": "a negative ",
+    "a higher ": "a lower ",
+    "listed as up": "listed as down",
+}
+_FOLDS = {
+    "continuous": "A fold change is that for one unit of the phenotype.",
+    "course": "A fold change is the mean over the later stages of the course.",
+    "survival": "A fold change is that for one event more than expected, and is no hazard ratio.",
+}
 _SAMPLES_DESCRIBED = 3
 _FLAGS = {
     "swapped?": (
@@ -56,16 +69,16 @@ def _file(study: Record) -> str | None:
 
 def down_means(findings: Findings) -> str:
     up = up_means(findings)
-    opposites = {"higher in ": "lower in ", "rising with ": "falling with "}
-    opposites |= {
-        "a positive ": "a negative ",
-        "a higher ": "a lower ",
-        "listed as up": "listed as down",
-    }
-    for start, opposite in opposites.items():
-        if up.startswith(start):
-            return opposite + up.removeprefix(start)
+    for words, opposite in _OPPOSITES.items():
+        if words in up:
+            return up.replace(words, opposite, 1)
     return f"the opposite of {up}"
+
+
+def fold_means(findings: Findings) -> str:
+    """What a fold change is, where it is not that between two groups."""
+    designs = dict.fromkeys(study["design"] for study in findings.run["studies"])
+    return " ".join(_FOLDS[design] for design in designs if design in _FOLDS)
 
 
 def direction_words(findings: Findings) -> dict[str, str]:

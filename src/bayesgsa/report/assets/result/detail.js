@@ -144,6 +144,6 @@ function overlapSection(row) {
 function setCloseUp(address) {
   const row = sets.names.indexOf(address.get("set"));
   if (row < 0) return null;
-  const sections = [verdictOf, numbersOf, studySection, geneSection, overlapSection];
+  const sections = [verdictOf, numbersOf, studySection, geneSection, scoreSection, overlapSection];
   return [titles[row], sets.names[row], sections.map((section) => section(row))];
 }

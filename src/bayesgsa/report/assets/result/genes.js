@@ -209,6 +209,7 @@ function geneSection(row) {
       ),
       html("p", { class: "leading" }, geneList(leading)),
       genes.fold &&
+        genes.isPlainFold &&
         quiet(
           `They changed ${format("small", 2 ** median(leading.map((gene) => Math.abs(genes.fold[gene]))))}-fold, at the median.`,
         ),

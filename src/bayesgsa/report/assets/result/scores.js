@@ -1,0 +1,192 @@
+// One set's score in each sample: by group, against a phenotype, over a course, or against survival.
+
+const SCORE = "Score (mean log2 change)";
+const MOST_POINTS = 12;
+const mean = (values) => sum(values) / values.length;
+const distinct = (values) => [...new Set(values)].sort((a, b) => a - b);
+const line = (points, look) => svg("polyline", { points: points.join(" "), fill: "none", ...look });
+
+// The samples that have a score, each with what the sheet says of it.
+function scoredSamples({ values, samples, facts }, row) {
+  return samples
+    .map((name, at) => ({
+      name,
+      score: values[row * samples.length + at],
+      ...Object.fromEntries(Object.entries(facts).map(([fact, all]) => [fact, all[at]])),
+    }))
+    .filter(({ score }) => Number.isFinite(score));
+}
+const scoreAxis = (points) => [scaleOf(points.map(({ score }) => score)), SCORE];
+const pointMarks = (points, x, y) =>
+  svg(
+    "g",
+    { class: "points" },
+    points.map((one) => groupMark(one.group, x(one), y(one.score), one.name)),
+  );
+
+function groupsChart(points, { groupNames }, width) {
+  const scale = {
+    ticks: range(groupNames.length),
+    names: groupNames,
+    at: (place) => (place + 0.5) / groupNames.length,
+  };
+  // The golden ratio spreads a group's samples evenly, and keeps the lines of pairs parallel.
+  const place = (one) =>
+    one.group + 0.3 * ((((one.block ?? points.indexOf(one)) * 0.618) % 1) - 0.5);
+  const blocks = distinct(points.map(({ block }) => block)).filter((block) => block !== undefined);
+  const stroke = (colour) => svg("line", { x1: -7, x2: 7, stroke: colour, "stroke-width": 1.5 });
+  const keys = [
+    [stroke(INK), "mean"],
+    blocks.length > 0 && [stroke("#b9bec6"), "one pair or subject"],
+  ];
+  return frameChart(width, [scale, ""], scoreAxis(points), keys, (x, y) => [
+    blocks.map((block) => {
+      const own = points.filter((one) => one.block === block).sort((a, b) => a.group - b.group);
+      return line(
+        own.map((one) => [x(place(one)), y(one.score)]),
+        { stroke: "#b9bec6" },
+      );
+    }),
+    pointMarks(points, (one) => x(place(one)), y),
+    distinct(points.map(({ group }) => group)).map((group) => {
+      const level = y(mean(points.filter((one) => one.group === group).map(({ score }) => score)));
+      return line(
+        [
+          [x(group - 0.25), level],
+          [x(group + 0.25), level],
+        ],
+        { stroke: INK, "stroke-width": 1.5 },
+      );
+    }),
+  ]);
+}
+
+function phenotypeChart(points, { variable }, width) {
+  const across = [scaleOf(points.map(({ phenotype }) => phenotype)), variable];
+  return frameChart(width, across, scoreAxis(points), [], (x, y) =>
+    pointMarks(points, (one) => x(one.phenotype), y),
+  );
+}
+
+// With many distinct times, neighbouring ones share a point of the line.
+function courseChart(points, { variable, groupNames }, width) {
+  const times = distinct(points.map(({ time }) => time));
+  const stage = ({ time }) =>
+    Math.floor((times.indexOf(time) * MOST_POINTS) / Math.max(times.length, MOST_POINTS));
+  const keys = groupNames.length > 1 ? groupKeys(groupNames) : [];
+  return frameChart(width, [scaleOf(times), variable], scoreAxis(points), keys, (x, y) => [
+    groupNames.map((_, group) => {
+      const own = points.filter((one) => one.group === group);
+      const means = distinct(own.map(stage)).map((at) => {
+        const some = own.filter((one) => stage(one) === at);
+        return [x(mean(some.map(({ time }) => time))), y(mean(some.map(({ score }) => score)))];
+      });
+      return line(means, { class: "course", stroke: colourOf(group), "stroke-width": 2 });
+    }),
+    pointMarks(points, (one) => x(one.time), y),
+  ]);
+}
+
+// Kaplan and Meier's estimate just after each distinct time.
+function survivalCurve(points) {
+  let left = 1;
+  return distinct(points.map(({ time }) => time)).map((time) => {
+    const leaving = points.filter((one) => one.time === time);
+    const events = leaving.filter(({ event }) => event).length;
+    left *= 1 - events / points.filter((one) => one.time >= time).length;
+    return { time, left, isCensored: events < leaving.length };
+  });
+}
+
+function survivalChart(points, { variable }, width) {
+  const middle = median(points.map(({ score }) => score));
+  const halves = [
+    ["up", "High", points.filter(({ score }) => score > middle)],
+    ["down", "Low", points.filter(({ score }) => score <= middle)],
+  ].filter(([, , half]) => half.length);
+  const keys = halves.map(([way, words, half]) => [
+    svg("line", { x1: -7, x2: 7, stroke: wayColour(way), "stroke-width": 2 }),
+    `${words} score (${counted(half.filter(({ event }) => event).length, "event")} in ${whole(half.length)})`,
+  ]);
+  keys.push([null, "A picture, not a second test; not adjusted for covariates", 0]);
+  const across = [scaleOf([0, ...points.map(({ time }) => time)]), variable];
+  return frameChart(width, across, [scaleOf([0, 1]), "Share without an event"], keys, (x, y) =>
+    halves.map(([way, , half]) => {
+      const curve = survivalCurve(half);
+      const steps = curve.map(({ time, left }) => `H${x(time)}V${y(left)}`);
+      const ticks = curve
+        .filter(({ isCensored }) => isCensored)
+        .map(({ time, left }) => `M${x(time)} ${y(left) - 4}v8`);
+      return svg("path", {
+        class: "survival",
+        d: `M${x(0)} ${y(1)}${steps.join("")}${ticks.join("")}`,
+        fill: "none",
+        stroke: wayColour(way),
+        "stroke-width": 1.5,
+      });
+    }),
+  );
+}
+
+// By the first fact that a study's samples have: the picture, its heading, and how to read it.
+const SCORE_VIEWS = [
+  [
+    "event",
+    survivalChart,
+    "Survival by its score",
+    "The samples are split at the median score, and a tick marks a censored one. These data chose the set, so the curves look further apart than they would in new patients.",
+  ],
+  ["time", courseChart, "Its course", "A line joins the means."],
+  ["phenotype", phenotypeChart, "Its score in each sample", ""],
+  ["group", groupsChart, "Its score in each sample", ""],
+];
+
+function scoreSection(row) {
+  const scored = studies.filter(({ scores }) => scores);
+  if (!scored.length || row >= sets.tested) return null;
+  if (scored.some(({ scores }) => row >= scores.sets)) {
+    return quiet(
+      "Only the best sets keep their samples' scores here. The command bayesgsa scores gives all.",
+    );
+  }
+  const viewOf = ({ scores }) => SCORE_VIEWS.find(([fact]) => scores.facts[fact]);
+  const views = [...new Set(scored.map(viewOf))];
+  const cards = scored.map((study) => {
+    const [points, [, chart, heading]] = [scoredSamples(study.scores, row), viewOf(study)];
+    const name = studies.length > 1 ? study.name : "";
+    const title = `${titles[row]}: ${heading.toLowerCase()}${name && `, in ${name}`}`;
+    const save = csvButton(
+      title,
+      [
+        { name: "sample", value: (one) => one.name },
+        { name: "group", value: (one) => study.scores.groupNames[one.group] },
+        ...["time", "event", "phenotype"]
+          .filter((fact) => study.scores.facts[fact])
+          .map((name) => ({ name, value: (one) => one[name] })),
+        { name: "score", value: (one) => single(one.score) },
+      ],
+      () => points,
+    );
+    return (
+      points.length > 0 &&
+      html(
+        "div",
+        {},
+        html("b", {}, name),
+        figure(title, 480, (width) => chart(points, study.scores, width), save),
+      )
+    );
+  });
+  return [
+    html("h3", {}, views.length === 1 ? views[0][2] : "Its score in each sample"),
+    quiet(
+      "A sample's score is the mean log2 change of the set's genes from their usual level. ",
+      wayOf(row) === "mixed" && "In a mixed set, rises and falls cancel in it. ",
+      joined(
+        views.map((view) => view[3]),
+        " ",
+      ),
+    ),
+    html("div", { class: "cards scores" }, cards),
+  ];
+}
