@@ -50,8 +50,8 @@ def read_findings(folder: Path) -> Findings:
             )
         if kind := run.get("kind"):
             raise InputError(
-                f"{folder} holds a {kind}, not one analysis. Read its sets.tsv, or run `bayesgsa "
-                "analyze` for a report."
+                f"{folder} holds a {kind}, not one analysis. Its numbers are in sets.tsv. For "
+                "figures and exports, run `bayesgsa analyze`."
             )
         layout = run.pop("tables")
         sets, genes = (_read_whole(folder / f"{n}.tsv", layout[n]) for n in ("sets", "genes"))
