@@ -95,7 +95,7 @@ def test_print_has_every_finding_and_column_or_else_the_open_finding_once(reader
     open_first(reader)
     reader.click(button("Show all", "detail"))
     text = printed(reader)
-    assert text.count("Takenonebyone") == 1 and "Whereismypathway" not in text
+    assert [text.count(part) for part in ("Takenonebyone", "Fromthereport", "Whereis")] == [1, 1, 0]
     assert all(gene in text for gene in many_findings.genes_of(called[0]).index)
 
 
