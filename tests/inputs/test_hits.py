@@ -217,3 +217,15 @@ def test_lists_in_the_studies_and_contrasts_tables(tmp_path):
     table = written(tmp_path, "id,genes\na,a.txt\nb,b.txt\n", "contrasts.csv")
     found = bayesgsa.batch(table, SETS, background=background, method="ora", threads=1).sets
     assert found["overlap"].nlargest(2).to_dict() == {("b", "set40"): 10, ("a", "set0"): 8}
+
+
+@pytest.mark.parametrize("species", ["human", "mouse"])
+def test_all_genes_are_those_of_the_lists_species(species):
+    hits = ["Mx1", "Isg15", "Ifit1", "Ifit2", "Ifit3", "Stat1", "Irf7", "Rsad2", "Usp18", "Oas2"]
+    hits = hits if species == "mouse" else list(map(str.upper, hits))
+    study = Study.from_genes(hits, "all")
+    assert set(marks(study)) == set(hits) and len(study.fit.genes) > 20_000
+    result = bayesgsa.analyze(study, method="ora")
+    assert f"named {species} genes" in result.run["cautions"][0]
+    assert result.sets.index[0].startswith("HALLMARK_INTERFERON")
+    assert result.run["studies"][0]["options"]["background"] == "all"

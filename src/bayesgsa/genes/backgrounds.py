@@ -17,7 +17,7 @@ from bayesgsa.genes.fit import Fit
 from bayesgsa.genes.fitting import fit_effects
 from bayesgsa.genes.log_values import log_values
 from bayesgsa.inputs.formats import as_matrix
-from bayesgsa.inputs.hits import Hits, tested_rows
+from bayesgsa.inputs.hits import Hits, all_genes, tested_rows
 from bayesgsa.inputs.naming import IdMapSource, Naming, settle_names
 
 # A few of a list's names are always out of date. More suggest another experiment's background.
@@ -29,7 +29,7 @@ def fit_list(
 ) -> tuple[Naming, Fit]:
     """The names of the background's rows, and a fit whose z marks the hits among its genes."""
     if not len(background.genes):
-        background = _all_genes(hits.table, id_map, species)
+        background = all_genes(hits.table, id_map, species)
     # A map may be meant for the hits alone.
     for_hits = identifier_kind(unwrap(hits.table.genes)) and not _are_accessions(background)
     with collecting() as said:
@@ -55,13 +55,6 @@ def fit_list(
     note(f"The list has {counted(found, 'gene')}{ways} in a background of {len(z):,}.")
     fit = fit_effects(name, GeneEffects(genes.to_numpy(dtype=object), z), None)
     return naming, replace(fit, is_list=True, has_directions=hits.signs is not None)
-
-
-def _all_genes(hits: Matrix, id_map: IdMapSource, species: str | None) -> Matrix:
-    raise InputError(
-        "All genes are not known for this list's species. Give the background as a file: the "
-        "matrix, the whole table of results, or a list of every gene that was measured."
-    )
 
 
 def _are_accessions(table: Matrix) -> bool:

@@ -8,11 +8,13 @@ from bayesgsa.core.arrays import Flags, Floats, Names
 from bayesgsa.core.errors import InputError, counted, examples
 from bayesgsa.core.measurements import Matrix
 from bayesgsa.core.names import column_key, find_column
-from bayesgsa.core.notes import note
+from bayesgsa.core.notes import caution, collecting, note
 from bayesgsa.inputs.effect_tables import ADJUSTED, Columns, one_contrast
+from bayesgsa.inputs.naming import IdMapSource, settle_names
 from bayesgsa.inputs.producers import ROLES
 from bayesgsa.inputs.subsets import Subset
 from bayesgsa.io.gene_lists import direction_of
+from bayesgsa.resources.packed import column
 
 _NO_HIT = {
     *("ns", "no", "not", "none", "notsig", "nonsig", "notsignificant", "nonsignificant", "notde"),
@@ -49,6 +51,24 @@ def interpret_hits(table: Matrix, columns: Columns, subset: Subset) -> Hits:
             "--effects (Study.from_effects), with no background."
         )
     return Hits(table.rows(is_hit), None if signs is None else signs[is_hit])
+
+
+def all_genes(hits: Matrix, id_map: IdMapSource, species: str | None) -> Matrix:
+    """Every named gene of the hits' species, as a table without columns."""
+    with collecting():
+        found = settle_names(hits, id_map, species).species
+    if found is None:
+        raise InputError(
+            f"All genes are known only for human and mouse, and {examples(hits.genes[:3])} were "
+            "recognised as neither. Give the background as a file: the matrix, the whole table of "
+            "results, or a list of every gene that was measured. Or give --species."
+        )
+    genes = column("gene_names", found)
+    caution(
+        f"The background is all {len(genes):,} named {found} genes. If the hits could come only "
+        "from genes that were expressed or measured, the tissue's own pathways look enriched."
+    )
+    return Matrix(genes, genes[:0], np.empty((len(genes), 0)))
 
 
 def tested_rows(table: Matrix) -> Flags | None:
