@@ -9,6 +9,7 @@ from bayesgsa.core.findings import Record
 from bayesgsa.core.measurements import Loaded
 from bayesgsa.core.notes import Caution, pass_on
 from bayesgsa.design.contrasts import build_design
+from bayesgsa.design.survival import survival_words
 from bayesgsa.genes.backgrounds import fit_list
 from bayesgsa.genes.fit import Fit
 from bayesgsa.genes.fitted_study import FittedStudy, Reading, fit_study
@@ -19,7 +20,7 @@ from bayesgsa.inputs import loading
 from bayesgsa.inputs.effect_tables import interpret_effects
 from bayesgsa.inputs.gene_statistics import read_group_sizes
 from bayesgsa.inputs.hits import interpret_hits
-from bayesgsa.inputs.keywords import CELLS, EFFECTS, LIST, Contrast, kind_of_study
+from bayesgsa.inputs.keywords import CELLS, EFFECTS, LIST, Contrast, Survival, kind_of_study
 from bayesgsa.inputs.loading import ALL_GENES, MIN_CELLS, Effects, Expression, Genes, SampleSheet
 from bayesgsa.inputs.naming import IdMapSource, settle_names
 from bayesgsa.inputs.pseudobulk import require_sample_level
@@ -38,10 +39,13 @@ class Study:
             folder, a list, or a mapping from sample to path.
         samples: A path or a DataFrame. Optional where the expression data describe the samples.
         contrast: (variable, case, control), with a list of cases if there are several; a numeric
-            column; an interaction such as 'a:b'; or None for log ratios.
+            column; an interaction such as 'a:b'; a curve such as 'bs(hours, df=3)' or
+            'group:bs(hours, df=3)'; or None for log ratios.
         design: A formula of covariates, such as '~ batch + age'.
         block: The column that names each sample's pair or subject.
         scale: 'counts', 'linear' or 'log'. By default the values decide.
+        survival: In place of a contrast, the columns of the time and of the event. The event is
+            1 or 'dead', or what is named, as in 'status=relapse'. 'Up' means a higher hazard.
         subset: The samples to use: names, {column: levels}, or text such as 'sex=F & site!=A'.
         id_map: A path, a table or a mapping that translates identifiers to symbols; the name of
             a column of the matrix; or 'none'.
@@ -63,6 +67,7 @@ class Study:
         block: str | None = None,
         scale: str = "auto",
         *,
+        survival: Survival = None,
         subset: Subset = None,
         id_map: IdMapSource = None,
         name: str | None = None,
@@ -75,17 +80,19 @@ class Study:
             inputs["samples"] = loading.load_samples(samples)
         matrix = inputs["expression"].content
         sheet = matrix.sheet if samples is None else inputs["samples"].content
-        if sheet is None and (contrast or design or block):
+        if sheet is None and (contrast or design or block or survival):
             raise InputError("The comparison needs a sample sheet. Give one with --samples.")
         species, normalize = check_species(species), read_switch("normalize", normalize)
         with loading.reading() as said:
             matched = match_inputs(inputs["expression"], inputs.get("samples"))
             chosen = matched.chosen(subset)
             require_sample_level(matrix, chosen.names, contrast, block)
-            model = build_design(chosen, contrast, design, block)
+            model = build_design(chosen, contrast, design, block, survival)
             naming, unfitted = read_values(matched, model, scale, id_map, species, normalize)
         options: Record = {"contrast": contrast, "design": design, "block": block}
         options["scale"] = unfitted.scale
+        if survival is not None:
+            options["survival"] = survival_words(survival)
         options |= {"subset": describe_subset(subset, chosen.samples), "layer": layer}
         options |= {"normalize": normalize} | inputs["expression"].options
         sources = {role: loaded.source for role, loaded in inputs.items()}

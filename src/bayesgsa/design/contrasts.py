@@ -1,5 +1,6 @@
 """From a sample sheet and what the user asked, to a design."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -7,18 +8,22 @@ import numpy as np
 import pandas as pd
 
 from bayesgsa.core.arrays import Flags, Names
-from bayesgsa.core.errors import InputError, choose, counted, examples
+from bayesgsa.core.errors import InputError, choose, counted, examples, spelling_key
 from bayesgsa.core.names import clean_name
 from bayesgsa.core.notes import caution, note
 from bayesgsa.design import formula
 from bayesgsa.design.blocks import choose_blocking
+from bayesgsa.design.courses import course, course_request, times_of
 from bayesgsa.design.least_squares import solve_design
-from bayesgsa.design.linear_model import Design, Request
+from bayesgsa.design.linear_model import Design, Request, without_contrast
 from bayesgsa.design.other_groups import needs_others, other_groups
+from bayesgsa.design.survival import martingale_residuals, outcome, survival_request
 from bayesgsa.design.terms import average_effect, formula_input, interaction, interaction_words
-from bayesgsa.inputs.keywords import Contrast
+from bayesgsa.inputs.keywords import Contrast, Survival
 from bayesgsa.inputs.sheet_columns import Labels, SheetColumns, numbers
 
+_LEAST_EXCESS = 1e-3
+_FUNCTION = re.compile(r"\s*\w+\(")
 _BLOCKING_NOTES = {
     "fixed": "The contrast lies within the blocks of {}, which are fitted as fixed effects.",
     "random": "The contrast lies partly between the blocks of {}, which get a random intercept.",
@@ -27,10 +32,21 @@ _BLOCKING_NOTES = {
 
 
 def build_design(
-    sheet: SheetColumns, contrast: Contrast, text: str | None, block: str | None
+    sheet: SheetColumns,
+    contrast: Contrast,
+    text: str | None,
+    block: str | None,
+    survival: Survival = None,
 ) -> Design:
     """The design lists the samples that it uses, in name order."""
     request = _request(contrast, sheet.names)
+    if survival is not None:
+        if request.variables:
+            raise InputError(
+                "Survival is the contrast, so leave the other out. To adjust for the groups, give "
+                "them in --design; to test one group, give it in --subset."
+            )
+        request = survival_request(survival, sheet.names)
     terms = None if text is None else formula.parse(text, sheet.names)
     block = None if block is None else choose(block, sheet.names, "column")
     covariates = [] if terms is None else list(terms.columns.values())
@@ -43,7 +59,8 @@ def build_design(
         request, other = _outside_contrast(request, used[request.variables[0]])
     table = sheet.table(used, _complete(sheet.samples, used, ~other))
 
-    design = _design(request, table, terms, block)
+    make = {"course": _course_design, "survival": _survival_design}.get(request.kind, _design)
+    design = make(request, table, terms, block)
     if not solve_design(design, 0).estimable[0]:
         raise InputError(_confounded(request, table, covariates))
     if block is not None:
@@ -62,8 +79,11 @@ def _request(contrast: Contrast, columns: list[str]) -> Request:
     parts: list[Any] = [contrast] if isinstance(contrast, str) else list(contrast or ())
     if not parts:
         return Request("one-sample")
+    whole = str(parts[0])
+    curve = course_request(whole, columns) if _is_curve(whole, columns) else None
     if len(parts) == 1:
-        whole = str(parts[0])
+        if curve:
+            return curve
         names = [whole] if whole in columns else whole.split(":")
         variables = tuple(choose(name, columns, "column") for name in names)
         return Request("continuous" if len(variables) == 1 else "term", variables)
@@ -76,7 +96,19 @@ def _request(contrast: Contrast, columns: list[str]) -> Request:
     if isinstance(cases[0], list | tuple | np.ndarray):
         cases = list(cases[0])
     levels = tuple(clean_name(level) for level in (control, *cases))
-    return Request("groups", (choose(variable, columns, "column"),), levels)
+    if curve is None:
+        return Request("groups", (choose(variable, columns, "column"),), levels)
+    if len(curve.variables) < 2:
+        raise InputError(f"Levels need their column, as in 'group:{whole}'.")
+    return replace(curve, levels=levels)
+
+
+def _is_curve(text: str, columns: list[str]) -> bool:
+    """A column may be called 'age (years)'."""
+    known = set(map(spelling_key, columns))
+    return spelling_key(text) not in known and any(
+        _FUNCTION.match(part) and spelling_key(part) not in known for part in re.split("[:*]", text)
+    )
 
 
 def _outside_contrast(request: Request, column: Labels) -> tuple[Request, Flags]:
@@ -116,6 +148,7 @@ def _design(
     variable = ":".join(request.variables)
     names: tuple[str, ...] = (variable,)
     tested, nuisance = np.ones((len(table), 1)), np.ones((len(table), 1))
+    facts: dict[str, np.ndarray] = {}
     if request.kind == "groups":
         control, names = request.levels[0], request.levels[1:]
         groups = np.array([request.levels.index(level) for level in table[variable].tolist()])
@@ -125,7 +158,8 @@ def _design(
         cases = ", ".join(names)
         comparison, up_means = f"{cases} against {control}", f"higher in {cases} than in {control}"
     elif request.kind == "continuous":
-        tested = _phenotype(table[variable]).to_numpy()[:, None]
+        facts["phenotype"] = _phenotype(table[variable]).to_numpy()
+        tested = facts["phenotype"][:, None]
         comparison, up_means = f"the trend with {variable}", f"rising with {variable}"
     elif request.kind == "one-sample":
         names, nuisance = ("log ratio",), nuisance[:, :0]
@@ -138,6 +172,8 @@ def _design(
         if request.kind == "term":
             tested, nuisance, names = interaction(request, text, values)
             up_means = interaction_words(request, values)
+            cells = table[list(request.variables)].to_numpy().tolist()
+            facts["series"] = np.array(list(map(", ".join, cells)))
         else:
             tested, nuisance, _ = average_effect(request, text, values)
     unit = _unit(request, table)
@@ -152,6 +188,61 @@ def _design(
         groups=groups,
         group_names=request.levels,
         unit=unit,
+        facts=facts,
+        variable=variable,
+    )
+
+
+def _course_design(
+    request: Request, table: pd.DataFrame, terms: formula.Terms | None, block: str | None
+) -> Design:
+    facts = {"time": times_of(request, table).to_numpy()}
+    if len(request.variables) > 1:
+        facts["series"] = table[request.variables[0]].to_numpy(dtype=str)
+    split, comparison, up_means = course(request, *formula_input(request, table, terms, block))
+    return replace(
+        without_contrast(table.index.to_numpy(dtype=object)),
+        kind="course",
+        comparison=comparison,
+        up_means=up_means,
+        tested=split.tested,
+        effect_names=split.names,
+        nuisance=split.nuisance,
+        variable=request.variables[-1],
+        sentence=f"The course was modelled as {formula.spelt_out(request.curve)}, whose terms were "
+        "tested together.",
+        facts=facts,
+    )
+
+
+def _survival_design(
+    request: Request, table: pd.DataFrame, terms: formula.Terms | None, block: str | None
+) -> Design:
+    design = without_contrast(table.index.to_numpy(dtype=object))
+    if terms is not None:
+        if used := [name for name in terms.columns.values() if name in request.variables]:
+            raise InputError(f"{examples(used)} is the outcome. Take it out of the design.")
+        covariates = formula_input(Request("survival"), table, terms, block)
+        design = replace(design, nuisance=formula.model_matrix(*covariates)[0])
+    times, events = outcome(request, table)
+    excess = martingale_residuals(times, events, design.nuisance)
+    if (unit := excess.std()) < _LEAST_EXCESS:
+        raise InputError(
+            "Every event is just as the covariates and the times predict, which leaves nothing for "
+            "the genes to explain. Check the columns of the outcome, and simplify the design."
+        )
+    return replace(
+        design,
+        kind="survival",
+        comparison=f"the hazard over {request.variables[0]}",
+        up_means="higher expression going with a higher hazard",
+        tested=excess[:, None] / unit,
+        effect_names=("hazard",),
+        unit=unit,
+        facts={"time": times, "event": events},
+        variable=request.variables[0],
+        sentence="Survival entered as the martingale residuals of a Cox model without genes, with "
+        "Efron's rule for ties, which gives each gene's score test.",
     )
 
 

@@ -91,6 +91,10 @@ def parse(text: str, sheet_columns: list[str]) -> Terms:
     )
 
 
+def column_named(name: str, sheet_columns: list[str]) -> str:
+    return choose(name if name in sheet_columns else name.strip("`"), sheet_columns, "column")
+
+
 def rename(text: str, alias: str, name: str) -> str:
     """Respell a column that the formula has in another letter case."""
     return re.sub(rf"(?<![\w.]){re.escape(alias)}(?![\w.(])", lambda _: name, text)

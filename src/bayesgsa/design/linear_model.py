@@ -19,6 +19,10 @@ class Request:
     variables: tuple[str, ...] = ()
     levels: tuple[str, ...] = ()
     """The control, then the cases."""
+    curve: str = ""
+    """A course's term, such as 'bs(hours, df=3)'."""
+    event: str = ""
+    """The level that marks an event, if the user named it."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,10 @@ class Design:
     """The sheet's other groups, if they are to help estimate the noise. It has no contrast."""
     facts: dict[str, np.ndarray] = field(default_factory=dict)
     """For pictures, what the sheet says of each sample: `phenotype`, `time`, `event`, `series`."""
+    variable: str = ""
+    """The column of the phenotype or the time."""
+    sentence: str = ""
+    """For the methods paragraph, where the tested columns are not plain from the comparison."""
 
     @property
     def precisions(self) -> Floats:

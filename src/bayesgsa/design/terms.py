@@ -34,11 +34,12 @@ def formula_input(
     categories = set() if terms is None else {aliases[name] for name in terms.categories}
     subjects = table.index if block is None else table[block]
     typed: dict[str, Any] = {}
+    factor = request.variables[0] if request.curve and len(request.variables) > 1 else None
     for name in dict.fromkeys([*request.variables, *aliases.values()]):
         column = table[name]
-        if name in request.variables and request.kind == "groups":
+        if request.levels and name == request.variables[0]:
             typed[name] = pd.Categorical(column, request.levels)
-        elif (values := numbers(column, name in categories)) is None:
+        elif name == factor or (values := numbers(column, name in categories)) is None:
             typed[name] = pd.Categorical(column, sorted(column.unique(), key=str.casefold))
         elif (
             name not in in_functions
@@ -53,7 +54,9 @@ def formula_input(
     for alias, name in aliases.items():
         text = formula.rename(text, alias, formula.code(name))
     contrast = "*".join(map(formula.code, request.variables))
-    if request.kind == "term" or not in_functions & set(request.variables):
+    if request.curve:
+        text = f"{text} + {formula.code(factor) + '*' if factor else ''}{request.curve} + 1"
+    elif request.kind == "term" or not in_functions & set(request.variables):
         text = f"{text} + {contrast or 1} + 1"
     return text, pd.DataFrame(typed, index=table.index).rename(columns=formula.code)
 
@@ -88,6 +91,11 @@ def average_effect(request: Request, text: str, values: pd.DataFrame) -> Split:
         contrasts = (mean_row(values[variable] + 1) - matrix.mean(axis=0))[None]
     else:
         contrasts = matrix.mean(axis=0)[None]
+    return by_contrasts(matrix, contrasts)
+
+
+def by_contrasts(matrix: Floats, contrasts: Floats) -> Split:
+    """The same model, with each row of `contrasts` as the coefficient of a tested column."""
     untested = np.linalg.svd(contrasts)[2][len(contrasts) :].T
     return Split(matrix @ np.linalg.pinv(contrasts), matrix @ untested)
 

@@ -80,7 +80,7 @@ def fit_study(reading: Reading, read: UnfittedMatrix) -> FittedStudy:
     with collecting() as said, using_threads():
         logs = normalise(read.values, read.scale, design, level, finds_failed=True)
         matrix = PreparedMatrix(read.genes, logs, design, read.scale, level, read.scale_is_given)
-        noise, more = logs.noise, []
+        noise, more = logs.noise, [design.sentence]
         if design.others and read.other_values is not None and len(logs.values) >= LEAST_GENES:
             lent = borrow(read.other_values[logs.kept], read.scale, design.others, level)
             noise = replace(noise, borrowed=lent)
@@ -97,7 +97,7 @@ def fit_study(reading: Reading, read: UnfittedMatrix) -> FittedStudy:
             )
             caution(f"{more[-1]} Such a sample has probably failed: check its depth and quality.")
         fit = _fit(reading, matrix, replace(design, weights=logs.weights), noise)
-        fit = replace(fit, normalisation=" ".join([logs.sentence, *more]).strip())
+        fit = replace(fit, normalisation=" ".join(filter(None, [logs.sentence, *more])))
         require_no_copies(fit)
         seen = seen_in_one_group(logs.values, design, read.genes[logs.kept], fit.genes)
     return FittedStudy(reading, fit, tuple(said), tuple(seen), matrix)
