@@ -31,7 +31,7 @@ MAY_IMPORT = {
     "batching": {"top", "core", "io", "inputs", "genes", "methods", "report"},
     "cli": {"top", "core", "io", "inputs", "methods", "results", "report", "simulate", "batching"},
 }
-FRONTS = {"analysis", "comparison", "plots", "result", "study", "study_table"}
+FRONTS = {"analysis", "comparison", "plots", "result", "scoring", "study", "study_table"}
 # File names that stand for the same job in each method's folder.
 CONVENTIONS = {"__init__", "catalog", "method", "likelihood", "observations"}
 
@@ -77,7 +77,15 @@ def test_the_top_level_holds_only_fronts_and_no_file_name_has_two_jobs():
         (
             "from tests.helpers import *; import bayesgsa; values, sheet, sets = two_groups(); "
             "bayesgsa.analyze(bayesgsa.Study(values, sheet, CONTRAST), sets).save(sys.argv[1])",
-            {"anndata", "formulaic", "matplotlib", "numba", "scipy.optimize", "scipy.stats"},
+            {
+                "anndata",
+                "formulaic",
+                "matplotlib",
+                "numba",
+                "scipy.optimize",
+                "scipy.stats",
+                "statsmodels",
+            },
         ),
     ],
 )

@@ -1,5 +1,6 @@
 """Plots, each returned as a Matplotlib figure. `save` writes one as PNG, SVG or PDF."""
 
+from bayesgsa.report.figures.activity import course, kaplan_meier, score_heat_map, set_scores
 from bayesgsa.report.figures.canvas import save
 from bayesgsa.report.figures.checks import (
     gene_p_values,
@@ -14,6 +15,7 @@ from bayesgsa.report.figures.sets import findings, forest, gene_effects, heat_ma
 
 __all__ = [
     "control_sets",
+    "course",
     "dot_plot",
     "findings",
     "fisher_p_values",
@@ -21,6 +23,7 @@ __all__ = [
     "gene_effects",
     "gene_p_values",
     "heat_map",
+    "kaplan_meier",
     "null_probabilities",
     "overlap",
     "overlap_map",
@@ -29,6 +32,8 @@ __all__ = [
     "running_sum",
     "samples",
     "save",
+    "score_heat_map",
+    "set_scores",
     "set_variances",
     "traces",
 ]

@@ -8,7 +8,7 @@ import sys
 import typer
 
 from bayesgsa import __version__
-from bayesgsa.cli import analyze, batch, compare, demo, report, simulate
+from bayesgsa.cli import analyze, batch, compare, demo, report, score_samples, simulate
 from bayesgsa.cli.console import showing_progress
 from bayesgsa.cli.flags import join_contrast
 from bayesgsa.core.allocator import keep_freed_memory
@@ -27,6 +27,7 @@ app.command("analyze")(analyze.analyze)
 app.command("meta")(analyze.meta)
 app.command("batch")(batch.batch)
 app.command("compare")(compare.compare)
+app.command("scores")(score_samples.scores)
 app.command("report")(report.report)
 app.command("simulate")(simulate.simulate)
 

@@ -8,7 +8,7 @@ from bayesgsa.core.large_arrays import some_columns
 from bayesgsa.core.notes import note
 
 SCALES = ("auto", "counts", "linear", "log")
-_LARGEST_LOG = 50
+LARGEST_LOG = 50
 
 
 def decide_scale(
@@ -72,15 +72,15 @@ def _recognise(values: Floats) -> tuple[str, str]:
         return np.count_nonzero(flags) / observed
 
     if lowest < 0:
-        large = share(values > _LARGEST_LOG)
-        if large > 0.01 and large > 2 * share(values < -_LARGEST_LOG):
+        large = share(values > LARGEST_LOG)
+        if large > 0.01 and large > 2 * share(values < -LARGEST_LOG):
             return "linear", "raw intensities, some of them negative"
         return "log", "log values or log ratios, to be used as they are"
     if _skips_small_values(values):
         return "linear", "intensities, too large throughout to be counts"
     if highest > 20 and share(values == np.floor(values)) == 1:
         return "counts", "counts"
-    if share(values > _LARGEST_LOG) < 0.001:
+    if share(values > LARGEST_LOG) < 0.001:
         totals = np.nansum(values, axis=0)
         if np.allclose(totals, 1, rtol=0.01) or np.allclose(totals, 100, rtol=0.01):
             return "linear", "proportions on a linear scale"

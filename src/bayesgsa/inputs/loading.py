@@ -44,7 +44,7 @@ def load_expression(source: Any, layer: str | None = None) -> Loaded[Matrix]:
     if isinstance(source, Loaded) and layer in (None, source.options.get("layer")):
         return source
     if is_anndata(source) or layer is not None:
-        return replace(_samples_of_anndata(read_anndata(source, layer)), options={"layer": layer})
+        return replace(samples_of_anndata(read_anndata(source, layer)), options={"layer": layer})
     if isinstance(source, pd.DataFrame):
         loaded = _from_frame(source)
         with collecting() as said:
@@ -154,7 +154,7 @@ def load_background(source: Any) -> Loaded[Matrix]:
         return load_genes(source)
     read = read_anndata(source, None)
     if not looks_like_cells(data := read.content):
-        return _samples_of_anndata(read)
+        return samples_of_anndata(read)
     seen = np.asarray((data.values[:] != 0).sum(axis=0)).ravel() > 0
     names = Matrix(data.genes, data.genes[:0], np.empty((len(seen), 0)), data.annotations)
     return Loaded(names.rows(seen), read.source)
@@ -227,7 +227,7 @@ def _from_frame(frame: pd.DataFrame) -> Loaded[Matrix]:
     return Loaded(matrix, _checksum("DataFrame", matrix))
 
 
-def _samples_of_anndata(read: Loaded[Annotated]) -> Loaded[Matrix]:
+def samples_of_anndata(read: Loaded[Annotated]) -> Loaded[Matrix]:
     data = read.content
     if looks_like_cells(data):
         raise InputError(

@@ -41,7 +41,7 @@ def label_findings(
     arrays["members"] = membership.indices.astype(np.int32)
     if (membership.data != 1).any():
         arrays["weights"] = membership.data
-    arrays |= evidence.arrays | sample_arrays(aligned) | untested_arrays(aligned)
+    arrays |= evidence.arrays | sample_arrays(aligned, membership) | untested_arrays(aligned)
     method = find_method(run["method"])
     defaults = resolve_options(method, {})
     changed = [name for name, value in run["options"].items() if value != defaults[name]]

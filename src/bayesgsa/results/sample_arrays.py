@@ -1,11 +1,13 @@
-"""What a saved result keeps of the samples: heat-map values and principal components."""
+"""What a saved result keeps of the samples: heat-map values, components and sets' scores."""
 
 import numpy as np
+from scipy import sparse
 
 from bayesgsa.core.arrays import Floats, Ints
 from bayesgsa.design.linear_model import Design
 from bayesgsa.genes.align import Aligned
 from bayesgsa.genes.fit import Samples
+from bayesgsa.genes.set_scores import set_means
 
 PCA_GENES = 500
 HEAT_STEPS, HEAT_MISSING = 32, -128
@@ -14,10 +16,15 @@ HEAT_STEPS, HEAT_MISSING = 32, -128
 _HEAT_SAMPLES, _ALL_HEAT_SAMPLES, _HEAT_STUDIES = 120, 360, 8
 _PCA_SAMPLES, _ALL_PCA_SAMPLES = 1000, 5000
 _SAMPLES_FOR_VARIANCES = 100
+_ALL_SCORES, _LEAST_SCORED_SETS = 200_000, 200
 
 
-def sample_arrays(aligned: Aligned) -> dict[str, np.ndarray]:
-    """Arrays named `heat/<study number>/...` and `pca/<study number>/...`."""
+def sample_arrays(aligned: Aligned, ranked: sparse.csr_array) -> dict[str, np.ndarray]:
+    """Arrays named `<view>/<study number>/<name>`. `ranked` is the membership, best set first.
+
+    Each of the views `heat`, `pca` and `scores` has `samples` and `groups`. `scores` also has
+    `values`, the first sets by those samples; the design's `facts` and `variable`; and `blocks`.
+    """
     in_a_set = np.zeros(len(aligned.genes), bool)
     in_a_set[aligned.membership.indices] = True
     studies = len(aligned.fits)
@@ -32,6 +39,8 @@ def sample_arrays(aligned: Aligned) -> dict[str, np.ndarray]:
             in_heat = _shown(design, min(_HEAT_SAMPLES, _ALL_HEAT_SAMPLES // studies))
             heat = {"genes": positions[rows], "values": _heat(fit.samples, rows, in_heat)}
             views["heat"] = in_heat, heat
+            best = max(_LEAST_SCORED_SETS, _ALL_SCORES // (studies * len(in_pca)))
+            views["scores"] = in_pca, _scores(fit.samples, ranked, best, positions, in_pca)
         for view, (shown, parts) in views.items():
             parts |= {"samples": design.samples[shown].astype(str), "groups": design.groups[shown]}
             arrays |= {f"{view}/{study}/{name}": values for name, values in parts.items()}
@@ -42,7 +51,10 @@ def _shown(design: Design, most: int) -> Ints:
     """About `most` samples at most: controls first, or from the lowest phenotype to the highest."""
     paired = design.blocking == "fixed"
     blocks = design.blocks if paired and design.blocks is not None else design.groups
-    order = np.lexsort(np.array([blocks, design.tested[:, 0], design.groups]))
+    keys = [blocks, design.tested[:, 0], design.groups]
+    if design.kind == "course":
+        keys[1:] = [design.facts[name] for name in ("time", "series") if name in design.facts]
+    order = np.lexsort(keys)
     if len(order) <= most:
         return order
     groups = np.split(order, np.flatnonzero(np.diff(design.groups[order])) + 1)
@@ -55,6 +67,24 @@ def _shown(design: Design, most: int) -> Ints:
 
 def _evenly(items: Ints, most: int) -> Ints:
     return items[np.linspace(0, len(items) - 1, min(most, len(items))).round().astype(int)]
+
+
+def _scores(
+    samples: Samples, ranked: sparse.csr_array, best: int, positions: Ints, shown: Ints
+) -> dict[str, np.ndarray]:
+    """Each set's mean log2 value, about its mean over the samples. A failed sample has none."""
+    design, sets = samples.design, ranked if best >= ranked.shape[0] else ranked[:best]
+    in_a_set = np.zeros(sets.shape[1], bool)
+    in_a_set[sets.indices] = True
+    rows, sound = np.flatnonzero(in_a_set[positions]), samples.weights[shown] > 0
+    values = samples.values[np.ix_(rows, shown[sound])].astype(np.float32)
+    values = np.nan_to_num(values) if design.kind == "one-sample" else _centred(values)
+    scores = np.full((sets.shape[0], len(shown)), np.nan, np.float32)
+    scores[:, sound] = set_means(sets[:, positions[rows]], values)
+    arrays = {name: facts[shown] for name, facts in design.facts.items()}
+    arrays |= {"variable": np.array(design.variable)} if design.variable else {}
+    arrays |= {} if design.blocks is None else {"blocks": design.blocks[shown]}
+    return {"values": scores} | arrays
 
 
 def _heat(samples: Samples, rows: Ints, shown: Ints) -> np.ndarray:

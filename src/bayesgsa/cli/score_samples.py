@@ -1,0 +1,51 @@
+"""The command `scores`."""
+
+from functools import partial
+from typing import Annotated, Any
+
+import typer
+
+from bayesgsa.cli.console import quietly
+from bayesgsa.cli.flags import Out, Overwrite, Quiet, SetsOrDefault, Signed, Species
+from bayesgsa.cli.study_flags import FLAGS, with_study_flags
+from bayesgsa.core.errors import InputError, counted
+from bayesgsa.methods.registry import COMMON_OPTIONS
+
+_TABLE, _PICTURE = "scores.tsv", "scores.png"
+_STUDY_FLAGS = ("expression", "samples", "scale", "subset", "id_map", "layer")
+_HELP = {
+    option.name: option.help + f"  [default: {option.default}]" * bool(option.default)
+    for option in COMMON_OPTIONS
+}
+
+
+@partial(with_study_flags, flags={name: FLAGS[name] for name in _STUDY_FLAGS})
+def scores(
+    study: dict[str, Any],
+    out: Out,
+    sets: SetsOrDefault = None,
+    species: Species = None,
+    signed: Signed = False,
+    min_size: Annotated[int | None, typer.Option(help=_HELP["min_size"])] = None,
+    max_size: Annotated[int | None, typer.Option(help=_HELP["max_size"])] = None,
+    threads: Annotated[int | None, typer.Option(help=_HELP["threads"])] = None,
+    overwrite: Overwrite = False,
+    quiet: Quiet = False,
+) -> None:
+    """Score each sample or cell in each set, with no contrast."""
+    from bayesgsa import plots, scoring
+    from bayesgsa.io.folder import check_destination, writing_folder
+    from bayesgsa.io.saved_table import write_table
+
+    if "expression" not in study:
+        raise InputError("Give the expression matrix, as in 'bayesgsa scores counts.csv'.")
+    check_destination(out, overwrite, (_TABLE, _PICTURE))
+    study |= {"min_size": min_size, "max_size": max_size, "threads": threads}
+    with quietly(quiet):
+        table = scoring.scores(gene_sets=sets or None, species=species, signed=signed, **study)
+    with writing_folder(out, overwrite) as staging:
+        write_table(table.rename_axis(table.index.name or "sample"), staging / _TABLE)
+        plots.save(plots.score_heat_map(table), staging / _PICTURE)
+    if not quiet:
+        size = f"{counted(len(table), 'row')} by {counted(table.shape[1], 'set')}"
+        print(f"The scores, {size}, are in {out / _TABLE}, and drawn in {out / _PICTURE}.")
