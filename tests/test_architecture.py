@@ -28,7 +28,7 @@ MAY_IMPORT = {
     "report": {"core", "results"},
     "simulate": {"core"},
     "top": {"core", "io", "inputs", "design", "genes", "methods", "results", "report"},
-    "batching": {"top", "core", "io", "inputs", "genes", "methods", "report"},
+    "batching": {"top", "core", "io", "inputs", "genes", "methods", "results", "report"},
     "cli": {"top", "core", "io", "inputs", "methods", "results", "report", "simulate", "batching"},
 }
 FRONTS = {"analysis", "comparison", "plots", "result", "scoring", "study", "study_table"}

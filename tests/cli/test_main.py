@@ -33,14 +33,14 @@ def test_long_work_shows_progress_and_ctrl_c_keeps_the_earlier_result(tmp_path):
     before = {file.name: file.read_bytes() for file in (tmp_path / "out").iterdir()}
 
     with subprocess.Popen(
-        [sys.executable, "-m", "bayesgsa", *words, "--rotations", "1000000"],
+        [sys.executable, "-m", "bayesgsa", *words, "--method=gsea", "--permutations=1000000"],
         cwd=tmp_path,
         stderr=subprocess.PIPE,
         text=True,
         # A shell starts its background jobs with Ctrl-C ignored.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     ) as running:
-        assert any(line.startswith("Rotating the samples") for line in running.stderr)
+        assert any(line.startswith("Permuting") for line in running.stderr)
         running.send_signal(signal.SIGINT)
         message = running.stderr.read()
     assert running.returncode == 130
