@@ -31,7 +31,7 @@ def jobs():
     )
 
     def one():
-        return bayesgsa.analyze(bayesgsa.Study(effects=table), go)
+        return bayesgsa.analyze(bayesgsa.Study.from_effects(table), go)
 
     yield "One table, GO", one, table[["t"]].T, go
     reactome = peers.long_table(data.gene_sets("reactome"))

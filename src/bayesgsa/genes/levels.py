@@ -3,6 +3,7 @@
 import numpy as np
 
 from bayesgsa.core.arrays import Floats
+from bayesgsa.core.large_arrays import row_sums
 from bayesgsa.design.least_squares import solve
 from bayesgsa.design.linear_model import Design
 
@@ -23,18 +24,21 @@ def sample_levels(logs: Floats, design: Design, panel: bool) -> Floats:
     1 / (its variance + the median variance). That is still bent by many genes that change one
     way. So then, along the contrast, the mode of the genes' effects is put at zero.
     """
-    deviations = logs if design.kind == "one-sample" else _about_row_means(logs)
-    observed = ~np.isnan(deviations)
-    deviations = np.where(observed, deviations, 0)
-    offsets = np.zeros(logs.shape[1])
+    observed, is_relative = 1.0 - np.isnan(logs), design.kind != "one-sample"
+    deviations, counts = np.where(observed, logs, 0), row_sums(observed)
+    if is_relative:
+        deviations -= (row_sums(deviations) / counts)[:, None] * observed
+    offsets, totals = np.zeros(logs.shape[1]), np.vecdot(deviations, deviations)
     for _ in range(_ROUNDS):
-        left = (deviations - offsets) * observed
-        if design.kind != "one-sample":
-            left -= (left.sum(axis=1) / observed.sum(axis=1))[:, None] * observed
-        squares = np.vecdot(left, left) / observed.sum(axis=1)
-        weights = 1 / (squares + np.median(squares) + 1e-100)
-        offsets += weights @ left / np.maximum(weights @ observed, 1e-300)
-    if squares.max() <= 1e-20 * np.abs(deviations).max() ** 2:
+        # What is left is deviations − offsets + shifts, and is never written out.
+        shifts = observed @ offsets / counts * is_relative
+        squares = (totals - 2 * deviations @ offsets + observed @ offsets**2) / counts - shifts**2
+        squares = np.maximum(squares, 0)
+        weights = 1 / (squares + np.median(squares) + 1e-14 * totals.max() + 1e-100)
+        reach = weights @ observed
+        left = weights @ deviations - reach * offsets + weights * shifts @ observed
+        offsets += left / np.maximum(reach, 1e-300)
+    if squares.max() <= 1e-13 * totals.max():
         return np.zeros(len(offsets))  # The genes are one, and a level would leave nothing.
     if design.kind == "none":
         return offsets - offsets.mean()
@@ -59,10 +63,6 @@ def is_panel(features: int) -> bool:
     return features < _LEAST_GENOME
 
 
-def _about_row_means(logs: Floats) -> Floats:
-    return logs - np.nanmean(logs, axis=1, keepdims=True)
-
-
 def _densest_half(effects: Floats) -> float:
     """The mean of the half with the least variance (Rousseeuw's least trimmed squares)."""
     ordered, half = np.sort(effects), len(effects) // 2 + 1
@@ -74,8 +74,10 @@ def _densest_half(effects: Floats) -> float:
 def _mode(effects: Floats, errors: Floats, start: float) -> float:
     """Climb a kernel density, in which each gene's width follows its standard error."""
     widths = errors * _BANDWIDTH * max(1, _BANDWIDTH_GENES / len(effects)) ** (1 / 7)
+    precisions = 1 / (2 * widths**2)
+    moments = np.array([precisions, precisions * effects])
     for _ in range(_CLIMBS):
-        distances = ((effects - start) / widths) ** 2 / 2
-        weights = np.exp(np.maximum(distances.min() - distances, -50)) / widths**2
-        start = weights @ effects / weights.sum()
+        distances = (effects - start) ** 2 * precisions
+        total, moment = moments @ np.exp(np.maximum(distances.min() - distances, -50))
+        start = moment / total
     return start

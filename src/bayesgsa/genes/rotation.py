@@ -13,7 +13,7 @@ from bayesgsa.core.arrays import Floats, Ints
 from bayesgsa.genes.fit import Fit
 from bayesgsa.genes.moderation import normal_score, variance_prior
 
-_STEPS = 1024
+_STEPS, _EVEN_STEPS = 1024, 4096
 _COSINES = (np.arange(_STEPS) + 0.5) / _STEPS
 # More would add no power, and would crowd the cosines into a few steps of the table.
 _MOST_PRIOR_DF = 100.0
@@ -66,9 +66,10 @@ class View:
 
     def noise(self, most_directions: int) -> Floats:
         """The residual parts of the genes, all as long as the noise of a typical z is wide."""
-        tested = self.observed()[0].astype(np.float32)
-        residuals = self.vectors - (self.vectors @ tested) @ tested.T
-        variance = np.mean(np.vecdot(residuals, residuals)) * (self.df + self.effects)
+        tested = self.observed()[0]
+        leaves = (np.eye(len(tested)) - tested @ tested.T).astype(np.float32)
+        residuals = self.vectors @ leaves
+        variance = np.vdot(residuals, residuals) / len(residuals) * (self.df + self.effects)
         variance /= self.residual_df
         residuals = residuals[:, -most_directions:]
         squares = np.maximum(np.vecdot(residuals, residuals), 1e-20)
@@ -90,14 +91,13 @@ def views(fit: Fit) -> tuple[View, View]:
     assert fit.samples is not None
     effects, directions = fit.effects.shape[1], fit.samples.residuals.shape[1]
     prior_df = min(fit.prior_df, _MOST_PRIOR_DF)
-    z_table = _z_table(effects, prior_df + directions)
     data = np.empty((len(fit.genes), effects + directions), np.float32)
     # Where most genes have no noise at all, the others' would overflow single precision.
     unit = np.maximum(fit.prior_variance, 1e-6 * fit.variance)
     np.divide(fit.samples.residuals, np.sqrt(unit)[:, None], out=data[:, effects:])
     noise = fit.variance / unit * directions
     # Going back from each gene's own z lets genes with missing values share the one space.
-    cosine = np.interp(np.abs(fit.z), np.append(0, z_table[_STEPS:]), np.append(0, _COSINES))
+    cosine = _cosines_of(np.abs(fit.z), _z_table(effects, prior_df + directions)[_STEPS:])
     length = np.sqrt((noise + prior_df) / (1 - cosine**2))
     data[:, :effects] = _effect_directions(fit) * (cosine * length)[:, None]
     own_residuals = fit.samples.basis.shape[1] == data.shape[1]
@@ -110,6 +110,15 @@ def views(fit: Fit) -> tuple[View, View]:
         _lopsided(fit.samples.basis, effects) if own_residuals else None,
     )
     return plain, _without_factors(plain, data, noise, prior_df)
+
+
+def _cosines_of(z: Floats, table: Floats) -> Floats:
+    """The inverse of a table of z. It goes through even steps of z, which need no search."""
+    even = np.linspace(0, table[-1], _EVEN_STEPS + 1, dtype=float)
+    cosines = np.interp(even, np.append(0, table), np.append(0, _COSINES))
+    places = np.minimum(z / even[1], _EVEN_STEPS - 1e-6)
+    left = places.astype(np.intp)
+    return cosines[left] + (places - left) * np.diff(cosines)[left]
 
 
 def _lopsided(basis: Floats, effects: int) -> Floats | None:

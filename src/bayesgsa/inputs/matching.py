@@ -71,8 +71,8 @@ def _with_other_names(
     if not len(gained):
         return written
     found = written[written >= 0]
-    pairs = zip(genes[found], current_symbols(genes, species)[found], strict=True)
-    shared = sum(old != new and old.upper() != new.upper() for old, new in pairs)
+    old, new = genes[found], current_symbols(genes, species)[found]
+    shared = sum(old[at].upper() != new[at].upper() for at in np.flatnonzero(old != new))
     if shared >= max(_FEWEST_OUTDATED, _SAME_AGE * len(gained)):
         note(f"Matched {what} as written, since both sides use the same {shared:,} older names.")
         return written

@@ -18,9 +18,10 @@ from bayesgsa.core.names import (
     find_column,
 )
 from bayesgsa.core.numbers import MISSING, decimal_mark, looks_numeric, mostly_numbers, parse_cells
+from bayesgsa.core.parallel import batches
 from bayesgsa.io.tables import TEXT_COLUMNS, Table
 
-_MOST_HASHED_VALUES = 20_000_000
+_MOST_HASHED_VALUES, _HASHED_COLUMNS = 20_000_000, 64
 _PROBED_ROWS = 200
 
 
@@ -54,9 +55,11 @@ def name_column(table: pd.DataFrame) -> int:
         if key == "column1" and (steps % 1 == 0).all():
             return 0
     elif key not in ANNOTATION_COLUMNS:
+        if known is None:
+            return 0
         # A cluster's name repeats, and R makes row names from genes by adding numbers to them.
         are_labels = 4 * len(set(first)) <= len(first) or table.iloc[:, 0].duplicated().mean() > 0.9
-        if known is None or not (are_labels or all(map(str.startswith, first, some(known + 1)))):
+        if not (are_labels or all(map(str.startswith, first, some(known + 1)))):
             return 0
     texts = (at for at, kind in enumerate(table.dtypes) if at and kind.kind not in "fiub")
     return (
@@ -103,13 +106,15 @@ def matrix_from_table(
     numeric = [at for at in kinds if at in judged or at not in texts]
     if needs_numbers and not numeric:
         raise InputError(f"{name} has no column of numbers. Check that it is the right file.")
-    is_range = numeric and numeric[-1] - numeric[0] == len(numeric) - 1
-    block = frame.iloc[:, slice(numeric[0], numeric[-1] + 1) if is_range else numeric]
-    plain = all(isinstance(kind, np.dtype) for kind in block.dtypes)
+    # Choosing the columns of numbers would copy them, and deleting the others does not.
+    frame.columns = pd.RangeIndex(len(headers))
+    for at in set(frame.columns).difference(numeric):
+        del frame[at]
+    plain = all(isinstance(kind, np.dtype) for kind in frame.dtypes)
     return Matrix(
         genes,
-        block.columns.to_numpy(dtype=object),
-        block.to_numpy() if plain else block.to_numpy(dtype=np.float64, na_value=np.nan),
+        np.array(headers, dtype=object)[numeric],
+        frame.to_numpy() if plain else frame.to_numpy(dtype=np.float64, na_value=np.nan),
         {headers[at]: clean_names(column) for at, column in texts.items()},
         faults=faults,
         key=headers[key],
@@ -131,7 +136,8 @@ def checksum(kind: str, *parts: Any) -> dict[str, Any]:
     digest = hashlib.sha256()
     for part in map(np.asarray, parts):
         if part.dtype.kind in "fiu":
-            digest.update(np.ascontiguousarray(part.T).data)
+            for block in batches(len(part.T), _HASHED_COLUMNS):
+                digest.update(np.ascontiguousarray(part.T[block]).data)
         else:
             digest.update("\n".join(map(str, part.ravel().tolist())).encode(errors="replace"))
     return {"file": None, "kind": kind, "sha256": digest.hexdigest()}

@@ -54,7 +54,9 @@ def read_table(path: str | Path, text: Collection[str] = (), levels: int = 1) ->
 
 def _cells(column: pd.Series) -> list[str]:
     if column.dtype.kind not in "biuf":
-        return text_cells(column.astype(object).where(column.notna(), ""))
+        texts = list(map(str, column.astype(object).where(column.notna(), "")))
+        written = dict(zip(distinct := dict.fromkeys(texts), text_cells(distinct), strict=True))
+        return list(map(written.__getitem__, texts))
     cells = list(map(repr, column.tolist()))
     for at in np.flatnonzero(column.isna()):
         cells[at] = ""

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bayesgsa.core.arrays import Floats, Ints, Names
+from bayesgsa.core.remembering import remembered
 from bayesgsa.resources.packed import column
 
 _BYTE = 127
@@ -26,6 +27,7 @@ class Reference:
     def _index(self) -> pd.Index:
         return pd.Index(self.genes, dtype=object)
 
+    @remembered
     def rows_of(self, genes: Names) -> Ints:
         """Each gene's row, or -1."""
         return self._index.get_indexer(pd.Index(genes, dtype=object))

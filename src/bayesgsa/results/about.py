@@ -1,7 +1,6 @@
 """A method's description of one run. It is saved with the result, and is all the report knows."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
 
 from bayesgsa.core.findings import Findings, Record
 from bayesgsa.core.method_record import (
@@ -31,7 +30,7 @@ def about(method: Method, findings: Findings) -> Record:
 def _present(columns: Iterable[Column], headers: Iterable[str]) -> Record:
     stems = {header.partition(":")[0] for header in headers}
     return {
-        column.name: {key: value for key, value in asdict(column).items() if key != "name"}
+        column.name: {key: value for key, value in vars(column).items() if key != "name"}
         for column in columns
         if column.name in stems
     }

@@ -7,8 +7,9 @@ import pandas as pd
 from scipy import sparse
 
 from bayesgsa.core.arrays import Flags, Floats, Ints
+from bayesgsa.core.few_rows import FewRows, dense
 
-_SHARED_EVIDENCE = 0.5
+_SHARED_EVIDENCE = 0.5 - 1e-5  # A half, to rounding.
 _BLOCK = 256
 # Nobody reads further, and without a limit the work would grow as the square of the findings.
 _MOST_GROUPS = 1000
@@ -54,30 +55,24 @@ def representatives(
     chosen = np.arange(len(signs))
     if len(found) < 2:
         return chosen
-    shares = _evidence_shares(membership[found], z, signs[found])
-    drives, by_gene = shares.sign(), shares.T.tocsr()
+    members = FewRows.of(membership, found)
+    own = _evidence_shares(members, z, signs[found])
+    drives, by_gene = members.holding(np.sign(own)), members.holding(own).T
     leader = np.full(len(found), -1)
     may_follow = np.ones(len(found), bool) if leads is None else ~leads[found]
     room = _MOST_GROUPS
     while len(block := np.flatnonzero(leader < 0)[: min(_BLOCK, room)]):
-        carried = drives[block] @ by_gene
-        carried.data[carried.data < _SHARED_EVIDENCE] = 0
-        carried.eliminate_zeros()
-        for row, followers in zip(
-            block, np.split(carried.indices, carried.indptr[1:-1]), strict=True
-        ):
+        carried = dense(drives[block] @ by_gene)
+        for row, shares in zip(block.tolist(), carried, strict=True):
             if leader[row] < 0:
                 leader[row], room = row, room - 1
-                leader[followers[(leader[followers] < 0) & may_follow[followers]]] = row
+                leader[(shares >= _SHARED_EVIDENCE) & (leader < 0) & may_follow] = row
     chosen[found[leader >= 0]] = found[leader[leader >= 0]]
     return chosen
 
 
-def _evidence_shares(membership: sparse.csr_array, z: Floats, signs: Ints) -> sparse.csr_array:
-    rows = np.repeat(np.arange(len(signs)), np.diff(membership.indptr))
-    member_z = z[membership.indices] * np.sign(membership.data)
-    evidence = np.maximum(member_z**2 - 1, 0) * (member_z * signs[rows] >= 0)
-    totals = np.bincount(rows, evidence, len(signs))
-    kept = evidence > 0
-    positions = rows[kept], membership.indices[kept]
-    return sparse.csr_array((evidence[kept] / totals[rows[kept]], positions), membership.shape)
+def _evidence_shares(members: FewRows, z: Floats, signs: Ints) -> Floats:
+    """Each entry's share of its set's evidence."""
+    member_z = z[members.columns][members.places] * np.sign(members.values)
+    evidence = np.fmax(member_z**2 - 1, 0) * (member_z * signs[members.rows] >= 0)
+    return evidence / np.maximum(members.sums(evidence), 1e-300)[members.rows]

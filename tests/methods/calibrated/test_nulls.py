@@ -92,7 +92,7 @@ def test_the_sums_over_pairs_are_those_of_the_whole_matrix(seed):
         products**2 - np.add.outer(with_others, with_others) + np.mean((others @ others.T) ** 2)
     )
     linear = layout.correlation_sums(layout.signed_rows(noise))
-    squared = layout.squared_sums(noise[layout.genes], others, np.arange(3))
+    squared = layout.squared_sums(noise, others, np.arange(3))
     np.testing.assert_allclose(linear, (pairs * products).sum(axis=(1, 2)), rtol=1e-3, atol=0.01)
     np.testing.assert_allclose(squared, (abs(pairs) * beyond).sum(axis=(1, 2)), rtol=1e-3, atol=0.1)
 

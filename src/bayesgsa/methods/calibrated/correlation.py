@@ -78,7 +78,7 @@ def residual_sums(panel: Panel, noise: Floats) -> Floats:
         layout.signed_rows(noise) - means[layout.classes[layout.genes]] * layout.signs[:, None]
     )
     directions = sum(part.view.residual_df for part in panel.parts if part.view is not None)
-    variance = np.vecdot(noise, noise).mean() * tuning.REFERENCE_MARGIN
+    variance = np.vdot(noise, noise) / len(noise) * tuning.REFERENCE_MARGIN
     own = directions * layout.correlation_sums(centred)
     prior = tuning.REFERENCE_DF * variance * layout.expected_sums
     return np.maximum(own + prior, 0) / (directions + tuning.REFERENCE_DF * layout.known_pairs)
@@ -89,7 +89,7 @@ def residual_squares(layout: Layout, noise: Floats, chosen: Flags) -> Floats:
     core = np.flatnonzero(layout.core)
     background = noise[core[:: -(-len(core) // _MOST_BACKGROUND)]]
     squares = np.zeros(len(chosen))
-    squares[chosen] = layout.squared_sums(noise[layout.genes], background, np.flatnonzero(chosen))
+    squares[chosen] = layout.squared_sums(noise, background, np.flatnonzero(chosen))
     return np.maximum(squares, 0)
 
 

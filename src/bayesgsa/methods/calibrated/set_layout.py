@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from bayesgsa.core.arrays import Flags, Floats, Ints, Names
+from bayesgsa.core.few_rows import FewRows
 from bayesgsa.methods.calibrated import tuning
 
 _LEAST_CORE = 1000
@@ -41,9 +42,14 @@ class Members:
         """Each entry's pair."""
         return np.repeat(np.arange(len(self.sets)), np.diff(self.weights.indptr))
 
+    @cached_property
+    def _cells(self) -> Ints:
+        firsts = self.contrasts * self.weights.shape[1]
+        return np.repeat(firsts, np.diff(self.weights.indptr)) + self.weights.indices
+
     def take(self, values: Floats) -> Floats:
         """Each entry's value, from contrasts by columns."""
-        return values[self.contrasts[self.pair], self.weights.indices]
+        return values.ravel().take(self._cells)
 
     def largest(self, entries: Floats) -> Floats:
         """Each pair's largest entry."""
@@ -152,7 +158,9 @@ class Layout:
     ) -> Names:
         """Contrasts by sets: the entries with any strength, strongest first, joined by commas."""
         kept = np.flatnonzero(strength)
-        kept = kept[np.lexsort((-strength[kept], members.pair[kept]))]
+        # The bits of a positive float sort as it does, so one key holds the pair and the strength.
+        bits = strength[kept].astype(np.float32).view(np.int32)
+        kept = kept[np.argsort((members.pair[kept] << 32) - bits, kind="stable")]
         edges = np.searchsorted(members.pair[kept], np.arange(len(members.sets) + 1))
         listed = names[self.genes[members.weights.indices[kept]]].tolist()
         ends = np.minimum(edges[1:], edges[:-1] + most)
@@ -167,17 +175,27 @@ class Layout:
         return np.vecdot(sums, sums) - self.squares @ np.vecdot(noise, noise)
 
     def squared_sums(self, noise: Floats, background: Floats, sets: Ints) -> Floats:
-        """Σ wᵢwⱼρᵢⱼ² over these sets' pairs, beyond what the `background`'s rows would give."""
-        typical = background.T @ background / max(len(background), 1)
-        with_typical, weights = np.vecdot(noise @ typical, noise), self.weights[sets]
-        beyond = self.squares @ (2 * with_typical - np.vecdot(noise, noise) ** 2)
-        beyond += self.pairs * np.sum(typical**2) - 2 * self.sizes * (self.weights @ with_typical)
-        return _squared_products(noise, weights, self.is_weighted) + beyond[sets]
+        """Σ wᵢwⱼρᵢⱼ² over these sets' pairs, beyond what the `background`'s rows would give.
+
+        `noise` has a row for each gene.
+        """
+        held, typical = FewRows.of(self.weights, sets), background.T @ background
+        typical /= max(len(background), 1)
+        noise = noise.take(self.genes[held.columns], axis=0)
+        with_typical = np.vecdot(noise @ typical, noise)[held.places]
+        alone = 2 * with_typical - np.vecdot(noise, noise)[held.places] ** 2
+        beyond = held.values * (
+            held.values * alone - 2 * self.sizes[sets][held.rows] * with_typical
+        )
+        usual = self.pairs[sets] * np.sum(typical**2)
+        return _squared_products(noise, held, self.is_weighted) + held.sums(beyond) + usual
 
     def loadings(self, genes: Ints | Flags, directions: int | None = None) -> Floats:
         """These genes' rows of the reference, with zeros where it lacks them."""
         rows = self.reference_rows[genes]
-        return self.reference[:, :directions][rows] * (rows >= 0)[:, None]
+        found = self.reference[:, :directions].take(rows, axis=0)
+        found[rows < 0] = 0
+        return found
 
     @cached_property
     def known_pairs(self) -> Floats:
@@ -188,13 +206,15 @@ class Layout:
     @cached_property
     def expected_sums(self) -> Floats:
         """The reference's `correlation_sums`, over the pairs that it has."""
-        return np.maximum(self.correlation_sums(self.loadings(self.genes) * self.signs[:, None]), 0)
+        own = self.loadings(self.genes)
+        own[self.signs < 0] *= -1
+        return np.maximum(self.correlation_sums(own), 0)
 
     @cached_property
     def expected_squares(self) -> Floats:
         """The reference's `squared_sums`, which its first directions all but decide."""
-        own, typical = (self.loadings(x, _SQUARED_DIRECTIONS) for x in (self.genes, self.core))
-        return np.maximum(self.squared_sums(own, typical, np.arange(len(self.sizes))), 0)
+        own = self.loadings(np.arange(len(self.classes)), _SQUARED_DIRECTIONS)
+        return np.maximum(self.squared_sums(own, own[self.core], np.arange(len(self.sizes))), 0)
 
     @cached_property
     def reference_axes(self) -> Axes | None:
@@ -220,15 +240,15 @@ class Layout:
         return squares + allowance.plus * tuning.SHARED_FLOOR * self.pairs
 
 
-def _squared_products(rows: Floats, weights: sparse.csr_array, weighted: bool) -> Floats:
+def _squared_products(rows: Floats, held: FewRows, weighted: bool) -> Floats:
     """Each set's Σ wᵢwⱼ(rᵢ·rⱼ)², a gene with itself included, in batches of padded sets."""
-    sizes = np.diff(weights.indptr)
-    roots = np.append(np.sqrt(weights.data), np.float32(0))
-    columns, sums = np.append(weights.indices, len(rows)), np.zeros(len(sizes))
+    sizes, starts = np.diff(held.starts), held.starts
+    roots = np.append(np.sqrt(held.values), np.float32(0))
+    columns, sums = np.append(held.places, len(rows)), np.zeros(len(sizes))
     padded = np.vstack([rows, np.zeros((1, rows.shape[1]), np.float32)])
     for sets, length in _like_sized(sizes, rows.shape[1]):
         places = np.arange(length)
-        entries = np.where(places < sizes[sets, None], weights.indptr[sets, None] + places, -1)
+        entries = np.where(places < sizes[sets, None], starts[sets, None] + places, -1)
         own = padded.take(columns[entries], axis=0)
         if weighted:
             own *= roots[entries][..., None]
