@@ -154,3 +154,11 @@ def test_a_bad_batch_is_refused_and_leaves_nothing(screen, changes, keywords, me
     with pytest.raises(InputError, match=message):
         run(screen, screen.table[:2].assign(**changes), out="out", **keywords)
     assert not Path("out").exists()
+
+
+def test_the_record_names_no_file_by_the_users_home(screen, tmp_path):
+    files = {role: tmp_path / name for role, name in screen.files.items()}
+    screen.table[:2].to_csv("two.csv", index=False)
+    result = bayesgsa.batch(tmp_path / "two.csv", tmp_path / "sets.gmt", threads=1, **files)
+    assert result.run["contrasts"]["drug1"]["inputs"]["expression"]["path"] == "matrix.csv"
+    assert str(tmp_path) not in json.dumps(result.run)

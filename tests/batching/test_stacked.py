@@ -39,11 +39,13 @@ def test_each_column_of_z_is_what_analyze_gives(threads):
 
 
 @pytest.mark.parametrize("repeats", [0, 30])
-def test_real_genes_get_hallmark_and_the_reference_by_default(shared, repeats):
+def test_real_genes_get_hallmark_and_the_reference_by_default(shared, repeats, tmp_path):
     genes = list(data.tables("alzheimers")[0].index)
     z = z_matrix(10, genes + genes[:repeats])
-    result = bayesgsa.batch(effects=z, by="columns", threads=1)
+    result = bayesgsa.batch(effects=z, by="columns", threads=1, out=tmp_path)
     assert_as_alone(result, "c9", Study.from_effects(z["c9"].rename("z")), None)
+    assert [source["release"] for source in result.run["gene_sets"]] == ["2024.1.Hs"]
+    assert result.run["gene_sets"][0]["file"] in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_the_command_takes_a_stacked_table_and_resumes(tmp_path):

@@ -24,7 +24,7 @@ from bayesgsa.batching.work import Outcome, Task
 from bayesgsa.core.errors import InputError, counted
 from bayesgsa.core.notes import recorded, say
 from bayesgsa.core.progress import track
-from bayesgsa.inputs.collection import DEFAULT_SETS, SetsSource, is_shipped, load_collection
+from bayesgsa.inputs.collection import SetsSource, is_shipped, load_collection
 from bayesgsa.inputs.keywords import SHARED
 from bayesgsa.io.files import PathLike
 from bayesgsa.io.folder import BATCH_FILES, check_destination
@@ -35,6 +35,7 @@ from bayesgsa.methods.registry import (
     recorded_options,
     resolve_options,
 )
+from bayesgsa.results.paths import without_home
 
 _MOST_MESSAGES = 20
 _NAMES_AND_NUMBERS = re.compile(r"(?<!\w)'[^']*'|\d[\d,.]*")
@@ -107,7 +108,6 @@ def batch(
             "seed": settings["seed"],
             "options": recorded_options(settings),
             "table": table.source,
-            "gene_sets": getattr(sets, "inputs", [{"path": sets or DEFAULT_SETS}]),
             "signed": signed,
             **recorded(table.notes),
         }
@@ -179,13 +179,16 @@ class _Work:
             name: {"error": error} if error else self.finished[name].record
             for name, error in contrasts["error"].items()
         }
+        # Contrasts of two species get two versions of a collection.
+        used = {repr(one): one for own in records.values() for one in own.pop("gene_sets", ())}
+        record = record | {"gene_sets": list(used.values()), "contrasts": records}
         _say_some(_counted_notes(records), "run.json")
         if self._reused:
             say([f"Reused {counted(self._reused, 'contrast')} that an earlier run finished."])
         _say_some(
             [f"Contrast {name!r} failed: {why}" for name, why in errors.items()], "summary.tsv"
         )
-        return gather(self.finished, contrasts, record | {"contrasts": records})
+        return gather(self.finished, contrasts, without_home(record))
 
 
 def _counted_notes(records: dict[str, dict[str, Any]]) -> list[str]:

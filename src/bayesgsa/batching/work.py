@@ -113,7 +113,8 @@ def _analysed(jobs: dict[str, Job], analysis: Analysis) -> list[Outcome]:
 
 def _outcome(name: str, job: Job, evidence: Evidence, said: list[str]) -> Outcome:
     order, columns = set_columns(job.aligned, evidence)
-    record = plain(study_record(job.aligned.fits[0], job.studies[0]) | {"model": evidence.model})
+    own = {"model": evidence.model, "gene_sets": job.collection.inputs}
+    record = plain(study_record(job.aligned.fits[0], job.studies[0]) | own)
     columns = {"set": job.aligned.set_names[order], **widened(columns)}
     return Outcome(name, columns, record | recorded([*job.notes, *said]))
 

@@ -7,7 +7,7 @@ import numpy as np
 from bayesgsa.core.arrays import Flags, Floats, Ints
 from bayesgsa.core.errors import InputError, counted, examples
 from bayesgsa.core.large_arrays import keep_rows, known_sums, row_sums, some_columns
-from bayesgsa.core.notes import note
+from bayesgsa.core.notes import detail, note
 from bayesgsa.design.linear_model import Design
 from bayesgsa.genes import counts
 from bayesgsa.genes.failed_samples import sample_weights
@@ -98,7 +98,7 @@ def normalise(
     elif level and scale != "counts":
         words += f" With under {LEAST_FEATURES} features, the samples' levels were left as given."
     if words := words.strip():
-        note(words)
+        (detail if scale != "linear" and kept.sum() >= LEAST_FEATURES else note)(words)
     left_out = None if scale == "counts" else values[~kept]
     values = keep_rows(values, kept)
     if scale == "linear" and not takes_logs:

@@ -84,7 +84,7 @@ def gene_statistics(
             z, is_ranking, estimate = found[sign], True, None
             note(
                 f"The scale of {repr(names[sign]) if names[sign] else 'the scores'} is unknown, so "
-                "took the normal scores of the ranks: up means above the median gene."
+                "the genes count as a ranking: up means above the median gene."
             )
         if missing := int(np.isnan(z).sum()):
             note(f"Left out {counted(missing, 'row')} with a missing statistic.")

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 import numpy as np
+import orjson
 import pandas as pd
 
 # Apostrophes that are already there count too, or the escape could not be reversed.
@@ -57,9 +58,14 @@ def _cells(column: pd.Series) -> list[str]:
         texts = list(map(str, column.astype(object).where(column.notna(), "")))
         written = dict(zip(distinct := dict.fromkeys(texts), text_cells(distinct), strict=True))
         return list(map(written.__getitem__, texts))
-    cells = list(map(repr, column.tolist()))
-    for at in np.flatnonzero(column.isna()):
-        cells[at] = ""
+    if column.dtype.kind != "f":
+        return list(map(repr, column.tolist()))
+    numbers = np.ascontiguousarray(column, float)
+    # The shortest text that reads back exactly, as `repr` gives it, at ten times the speed.
+    text = orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY)
+    cells = text[1:-1].decode().replace("null", "").split(",")
+    for at in np.flatnonzero(np.isinf(numbers)):
+        cells[at] = str(numbers[at])
     return cells
 
 

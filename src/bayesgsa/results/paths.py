@@ -29,7 +29,10 @@ def saved_in(run: Record, folder: Path) -> Record:
 
 
 def _path_entries(run: Record) -> list[tuple[Record, str]]:
-    sources = [source for study in run["studies"] for source in study["inputs"].values()]
+    """Of an analysis or a batch. A failed contrast has no inputs."""
+    studies = run["studies"] if "studies" in run else run["contrasts"].values()
+    sources = [source for study in studies for source in study.get("inputs", {}).values()]
+    sources.append(run.get("table", {}))
     entries = [(source, "path") for source in (*sources, *run["gene_sets"]) if "path" in source]
     options = run["options"]  # Such as a reference of the user's own.
     return entries + [(options, name) for name, value in options.items() if _is_path(value)]
@@ -40,7 +43,7 @@ def _is_path(value: object) -> bool:
 
 
 def _with_paths(run: Record, change: Callable[[Path], Path]) -> Record:
-    copy = deepcopy(run)
-    for holder, key in _path_entries(copy):
-        holder[key] = str(change(Path(holder[key])))
+    copy = deepcopy(run) if _path_entries(run) else run
+    for holder, key, path in [(h, key, Path(h[key])) for h, key in _path_entries(copy)]:
+        holder[key] = str(change(path))
     return copy
