@@ -12,7 +12,7 @@ import pandas as pd
 from scipy import stats
 
 import bayesgsa
-from benchmarks import data, null_runs, scenarios
+from benchmarks import data, null_designs, null_runs, scenarios
 from benchmarks import false_statements as wrong
 from benchmarks.experiments import catalog
 from benchmarks.experiments.forms import FORMS
@@ -25,6 +25,7 @@ PAIRED = tuple(name for name, (*_, block) in data.STUDIES.items() if block)
 UNPAIRED = tuple(name for name in SINGLE if name not in (*PAIRED, "endothelial"))
 COUNTS = ("airway", *data.COMBINED["sex"])
 
+CONDITIONS, SURVIVAL = tuple(null_designs.CONDITIONS), null_designs.SURVIVAL
 EXPERIMENTS = catalog.split_names()
 # The forms without samples, and whether each runs on every collection.
 _FORMS = {form: form in ("table", "ranked by t", "top 300 genes") for form in list(FORMS)[1:]}
@@ -121,6 +122,11 @@ SITUATIONS = {
     "Interaction": (_null(null_runs.interaction), UNPAIRED, False),
     "Several groups": (_null(null_runs.several_groups), UNPAIRED, False),
     "Log ratios": (_null(null_runs.log_ratios), UNPAIRED, False),
+    "Small groups that borrow from others": (_null(null_designs.borrowing), CONDITIONS, False),
+    "Survival, shuffled": (_null(null_designs.shuffled_survival), SURVIVAL, True),
+    "Survival, with a confounder": (_null(null_designs.confounded_survival), SURVIVAL, False),
+    "Time course": (_null(null_designs.course), SINGLE, True),
+    "Courses of two groups, repeated": (_null(null_designs.repeated_course), LARGE, False),
     "Missing values": (_null(null_runs.missing_values), SINGLE, False),
     "A false gene, at unequal depth": (wrong.false_gene, data.CELL_TYPES, False),
     "A direction, from opposite cases": (wrong.false_direction, UNPAIRED, False),

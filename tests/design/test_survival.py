@@ -13,6 +13,7 @@ from bayesgsa import InputError, Study
 from bayesgsa.cli.main import app
 from bayesgsa.report.command import repeat_command
 from bayesgsa.report.figures.activity import survival_curve
+from bayesgsa.report.figures.gallery import gallery
 from bayesgsa.study_table import read_studies
 from tests.helpers import called, two_groups
 
@@ -113,7 +114,7 @@ def test_a_harmful_set_is_up_through_every_front(tmp_path, monkeypatch):
     ):
         np.testing.assert_allclose(found["fdr"], result.sets["fdr"], rtol=1e-5)
 
-    figure = bayesgsa.plots.kaplan_meier(bayesgsa.load("repeated"), "set00")
+    figure = gallery(bayesgsa.load("repeated"), 0.1)["01_set00_kaplan_meier"]()
     high, _, low, _ = figure.axes[0].lines
     assert high.get_ydata()[-1] < 0.1 < 0.2 < low.get_ydata()[-1]
     assert "not a second test" in figure.get_supxlabel()

@@ -19,6 +19,7 @@ from bayesgsa.core.errors import InputError
 from bayesgsa.methods.registry import find_method
 
 _WATCH_SECONDS = 0.2
+_FEW_TASKS = 10
 
 
 def run_locally(
@@ -31,8 +32,9 @@ def run_locally(
         yield from (outcome for group in groups for outcome in outcomes_of(group, analysis))
         return
     analysis = replace(analysis)  # Without what it remembers, which need not travel.
-    # Columns of z are nearly all array work, and too quick to be worth starting processes.
-    in_threads = "z_column" in tasks[0].keywords and find_method(analysis.method).for_columns
+    # Columns of z, and a few contrasts of a quick method, are done before processes have started.
+    is_brief = "z_column" in tasks[0].keywords or len(tasks) <= _FEW_TASKS
+    in_threads = is_brief and find_method(analysis.method).for_columns
     start = {"initializer": _start_worker, "initargs": (os.getpid(),)}
     workers = {"backend": "threading"} if in_threads else start
     parallel = Parallel(cores, return_as="generator_unordered", batch_size=1, **workers)

@@ -47,7 +47,7 @@ class Draws:
 def rotate(panel: Panel, chosen: Flags, rotations: int, seed: int) -> Draws:
     """Rotate each study's samples, and score the chosen sets. The draws are the same for any."""
     layout = panel.layout
-    weights = layout.weights[np.flatnonzero(chosen)]
+    weights = layout.weights if chosen.all() else layout.weights[np.flatnonzero(chosen)]
     used = np.bincount(weights.indices, minlength=weights.shape[1]) > 0
     weights = weights[:, np.flatnonzero(used)] if not used.all() else weights
     # Sums of scores less a typical one keep their digits in single precision.
@@ -109,7 +109,8 @@ def _score_drawer(
         return draw_pooled
 
     # One study's cosines lead straight to scores, a block at a time that fits the cache.
-    vectors = view.vectors[genes] * signs[:, None]
+    vectors = view.vectors.take(genes, axis=0)
+    vectors[signs < 0] *= -1
     by_cosine = look_up(panel.scorer(view.z_table[None]))
 
     def draw(batch: slice) -> Floats:

@@ -7,7 +7,7 @@ from functools import partial
 from matplotlib.figure import Figure
 
 from bayesgsa.report import views
-from bayesgsa.report.figures import checks, maps, sets
+from bayesgsa.report.figures import activity, checks, maps, sets
 from bayesgsa.report.figures.canvas import Drawable
 
 _GROUPS_DRAWN = 10
@@ -25,11 +25,18 @@ def gallery(result: Drawable, fdr: float) -> dict[str, Callable[[], Figure]]:
         checks.set_variances: "tau2_density" in found.arrays,
         checks.traces: bool(views.arrays_under(found, "draws/")),
     }
+    scored = views.sample_views(found, "scores")
+    designs = {view.study["design"] for view in scored}
     close_ups = {
         sets.gene_effects: True,
         sets.heat_map: has_samples or several,
         sets.forest: several,
         sets.running_sum: "metric" in found.genes,
+    }
+    of_scores = {
+        activity.set_scores: bool(designs - {"course", "survival"}),
+        activity.course: "course" in designs,
+        activity.kaplan_meier: "survival" in designs,
     }
     figures: dict[str, Callable[[], Figure]] = {"findings": partial(sets.findings, result, fdr=fdr)}
     if (found.sets["fdr"] <= fdr).sum() > 1:
@@ -38,6 +45,8 @@ def gallery(result: Drawable, fdr: float) -> dict[str, Callable[[], Figure]]:
     for number, (row, *_) in enumerate(views.finding_groups(found, fdr)[:_GROUPS_DRAWN], 1):
         name = found.sets.index[row]
         stem = f"{number:02}_{re.sub(r'[^A-Za-z0-9]+', '_', name)[:50].strip('_')}"
-        for draw in filter(close_ups.get, close_ups):
+        has_scores = all(row < len(view.arrays["values"]) for view in scored)
+        drawn = close_ups | of_scores if has_scores else close_ups
+        for draw in filter(drawn.get, drawn):
             figures[f"{stem}_{draw.__name__}"] = partial(draw, result, name)
     return figures

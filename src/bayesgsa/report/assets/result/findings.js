@@ -124,7 +124,7 @@ function findingsList(groups, total, way) {
   const marks = rows.map(setMark);
   const scale = scaleOf(
     [0, ...marks.flatMap((mark) => [...mark.values, ...mark.rings])],
-    innerWidth > 700 ? 6 : 3,
+    innerWidth > 900 ? 5 : 3,
   );
   const ticks = scale.ticks.map((tick) => centred(`${100 * scale.at(tick)}%`, 14, tickWords(tick)));
   const lines = groups.map((group) => findingRow(group, scale));
