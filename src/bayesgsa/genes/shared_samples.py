@@ -1,15 +1,17 @@
 """A meta-analysis needs independent studies, so one sample may not be in two."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
-from bayesgsa.core.arrays import Floats, Ints
+from bayesgsa.core.arrays import Flags, Floats, Ints
 from bayesgsa.core.errors import InputError, examples
 from bayesgsa.core.parallel import batches
 from bayesgsa.genes.align import Aligned
-from bayesgsa.genes.fit import Fit, Samples
+from bayesgsa.genes.fit import Fit
 
 _LEAST_GENES, _MOST_GENES = 10, 500
 # Distances are one minus the rank correlation. Rounding, or another choice among a gene's probes,
@@ -22,12 +24,37 @@ _LEAST_RANK_SQUARES = 2000
 def require_separate_samples(aligned: Aligned) -> None:
     """Samples are known by the order of their values, which survives renaming and normalising."""
     complete = [_complete_rows(aligned, study) for study in range(len(aligned.fits))]
-    for one, other in combinations(range(len(aligned.fits)), 2):
-        genes = np.flatnonzero((complete[one] >= 0) & (complete[other] >= 0))
-        if len(genes) >= _LEAST_GENES:
-            genes = genes[:: -(-len(genes) // _MOST_GENES)]
-            fits = aligned.fits[one], aligned.fits[other]
-            _compare(*fits, complete[one][genes], complete[other][genes])
+    known = np.array(complete) >= 0
+    everywhere = np.asarray(known.all(axis=0))
+
+    def on(genes: Flags, studies: Iterable[int]) -> list[_Probe]:
+        some = np.flatnonzero(genes)[:: -(-genes.sum() // _MOST_GENES)]
+        return [_Probe(aligned.fits[study], complete[study][some]) for study in studies]
+
+    if everywhere.sum() >= _MOST_GENES:  # Each study is then ranked once, and not for each pair.
+        for pair in combinations(on(everywhere, range(len(known))), 2):
+            _compare(*pair)
+        return
+    for one, other in combinations(range(len(known)), 2):
+        if (genes := known[one] & known[other]).sum() >= _LEAST_GENES:
+            _compare(*on(genes, (one, other)))
+
+
+@dataclass(frozen=True)
+class _Probe:
+    """A study on the genes by which it is compared."""
+
+    fit: Fit
+    rows: Ints
+
+    @cached_property
+    def values(self) -> Floats:
+        assert self.fit.samples is not None
+        return self.fit.samples.values[self.rows]
+
+    @cached_property
+    def ranks(self) -> Floats:
+        return _unit_ranks(self.values)
 
 
 def _complete_rows(aligned: Aligned, study: int) -> Ints:
@@ -39,31 +66,30 @@ def _complete_rows(aligned: Aligned, study: int) -> Ints:
     return aligned.spread(study, rows, -1)
 
 
-def _compare(one: Fit, other: Fit, rows: Ints, other_rows: Ints) -> None:
-    pair = f"Studies {one.name!r} and {other.name!r}"
-    if one.samples is not None and other.samples is not None:
-        if copies := _copies(one.samples, other.samples, rows, other_rows):
+def _compare(one: _Probe, other: _Probe) -> None:
+    pair = f"Studies {one.fit.name!r} and {other.fit.name!r}"
+    if one.fit.samples is not None and other.fit.samples is not None:
+        ours, theirs = one.fit.samples.design.samples, other.fit.samples.design.samples
+        names = [dict.fromkeys((ours[at], theirs[same])) for at, same in _copies(one, other)]
+        if names:
             raise InputError(
-                f"{pair} hold the same samples: {examples(copies)}. A meta-analysis would count "
-                "them twice, so keep each in one study, with 'subset'."
+                f"{pair} hold the same samples: {examples(map(' = '.join, names))}. A "
+                "meta-analysis would count them twice, so keep each in one study, with 'subset'."
             )
         return
-    z = np.column_stack([one.z[rows], other.z[other_rows]])
+    z = np.column_stack([one.fit.z[one.rows], other.fit.z[other.rows]])
     if abs(_unit_ranks(z).prod(axis=1).sum()) > 1 - 1e-5 and len(z) >= 3 * _LEAST_GENES:
         raise InputError(f"{pair} rank their genes identically, so they are one. Keep only one.")
 
 
-def _copies(one: Samples, other: Samples, rows: Ints, other_rows: Ints) -> list[str]:
-    values, other_values = one.values[rows], other.values[other_rows]
-    known = {column.tobytes(): at for at, column in enumerate(other_values.T)}
+def _copies(one: _Probe, other: _Probe) -> list[tuple[int, int]]:
+    known = {column.tobytes(): at for at, column in enumerate(other.values.T)}
     pairs = {
         (at, known[column.tobytes()])
-        for at, column in enumerate(values.T)
+        for at, column in enumerate(one.values.T)
         if column.tobytes() in known and len(set(column.tolist())) >= _LEAST_GENES
     }
-    pairs |= set(_same_order(_unit_ranks(values), _unit_ranks(other_values)))
-    names = ((one.design.samples[at], other.design.samples[same]) for at, same in sorted(pairs))
-    return [" = ".join(dict.fromkeys(pair)) for pair in names]
+    return sorted(pairs.union(_same_order(one.ranks, other.ranks)))
 
 
 def _same_order(ours: Floats, theirs: Floats) -> Iterator[tuple[int, int]]:
