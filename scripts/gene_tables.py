@@ -60,11 +60,9 @@ def name_tables(folder, human_members, mouse_members):
         dict(pairs.drop_duplicates(own)[[own, other]].to_numpy())
         for own, other in (("human", "mouse"), ("mouse", "human"))
     )
-    coding = info["symbol"][info["type_of_gene"] == "protein-coding"]
     columns = {
         "human": human,
         "mouse": mouse,
-        "human_coding": sorted({as_human[gene] for gene in coding}),
         "orthologs": [mice.get(of_human.get(gene), -1) for gene in human]
         + [humans.get(of_mouse.get(gene), -1) for gene in mouse],
     }

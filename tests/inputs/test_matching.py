@@ -12,7 +12,7 @@ from bayesgsa.core.identifiers import match
 from bayesgsa.inputs.collection import load_collection
 from bayesgsa.inputs.matching import distinct_symbols, member_places
 from bayesgsa.inputs.species import recognise
-from bayesgsa.resources.gene_names import coding_genes, current_symbols
+from bayesgsa.resources.gene_names import current_symbols
 from bayesgsa.resources.packed import column
 from benchmarks import data
 from tests.small_inputs import assert_same, members, small, study
@@ -176,12 +176,6 @@ def test_negative_controls_hold_no_ortholog_of_a_member():
 def test_a_table_of_effects_needs_nothing_else():
     scores = pd.Series(np.random.default_rng(0).normal(size=len(MICE)), MICE)
     assert analyze(Study.from_effects(scores)).run["species"] == "mouse"
-
-
-def test_coding_genes():
-    human, mouse = set(coding_genes("human")), set(coding_genes("mouse"))
-    assert {"TP53", "FIRRM"} <= human and "MALAT1" not in human and 19_000 < len(human) < 21_000
-    assert "Trp53" in mouse and "Malat1" not in mouse
 
 
 POOL = [

@@ -10,7 +10,7 @@ import pandas as pd
 from bayesgsa.core.errors import counted
 from bayesgsa.core.findings import Findings
 from bayesgsa.core.method_record import USUAL_FDR
-from bayesgsa.core.prose import listed
+from bayesgsa.core.prose import listed, printable
 from bayesgsa.report import views, words
 from bayesgsa.report.reasons import shortfall
 from bayesgsa.report.rounding import shown
@@ -36,7 +36,7 @@ def print_answers(results: Mapping[str, tuple[Findings, Path]], quiet: bool = Fa
             print(f"\n{answer(findings, title)}\n", flush=True)
         for text in words.cautions(findings, USUAL_FDR):
             if text not in said:
-                print(_printable(f"{title}Caution: {text}"), file=sys.stderr, flush=True)
+                print(printable(f"{title}Caution: {text}"), file=sys.stderr, flush=True)
             said.add(text)
         if not quiet:
             print(f"Report: {folder / 'report.html'}", flush=True)
@@ -86,7 +86,7 @@ def _leading(findings: Findings) -> str:
     leading = (views.leading_genes(findings, row)[:_GENES] for row in rows)
     columns["Genes"] = [", ".join(findings.genes.index[genes]) for genes in leading]
     padded = [
-        [_printable(cell).ljust(max(map(len, [header, *cells]))) for cell in (header, *cells)]
+        [printable(cell).ljust(max(map(len, [header, *cells]))) for cell in (header, *cells)]
         for header, cells in columns.items()
     ]
     lines = ["  " + "  ".join(cells).rstrip() for cells in zip(*padded, strict=True)]
@@ -111,9 +111,4 @@ def _shortened(name: str) -> str:
 
 def _wrapped(*paragraphs: str) -> str:
     wrapper = TextWrapper(_WIDTH, break_long_words=False, break_on_hyphens=False)
-    return "\n".join(wrapper.fill(_printable(text)) for text in paragraphs)
-
-
-def _printable(text: str) -> str:
-    """A control character in a name must not reach the terminal."""
-    return "".join(c if c.isprintable() else " " for c in text)
+    return "\n".join(wrapper.fill(printable(text)) for text in paragraphs)

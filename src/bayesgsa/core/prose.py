@@ -11,6 +11,11 @@ def listed(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def printable(text: str) -> str:
+    """A control character in a name must not reach the terminal."""
+    return "".join(c if c.isprintable() else " " for c in text)
+
+
 def for_studies(some: list[dict[str, Any]], studies: list[dict[str, Any]], text: str) -> list[str]:
     """The text's sentences, each limited to `some` of a run's studies unless they are all."""
     if not some:

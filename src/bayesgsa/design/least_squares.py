@@ -116,7 +116,7 @@ def solve_design(design: Design, block_variance: float) -> Solution:
 
 def residual_basis(design: Design) -> Floats:
     """Samples by the orthonormal directions that covariates and fixed blocks leave."""
-    count, within = len(design.samples), np.inf if design.blocking == "fixed" else 0
+    count, within = len(design.samples), design.assumed_block_variance
     left = Nuisance(np.ones((1, count)), design, within).remove(np.eye(count)[None])[0]
     spread, directions = np.linalg.eigh(left)
     return directions[:, spread > 0.5]

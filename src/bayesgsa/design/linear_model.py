@@ -66,6 +66,11 @@ class Design:
         return np.ones(len(self.samples)) if self.weights is None else self.weights
 
     @property
+    def assumed_block_variance(self) -> float:
+        """Before any is estimated: infinite for fixed blocks, and otherwise none."""
+        return np.inf if self.blocking == "fixed" else 0.0
+
+    @property
     def has_covariates(self) -> bool:
         return bool(np.ptp(self.nuisance, axis=0).any())
 

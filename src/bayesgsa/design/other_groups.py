@@ -22,7 +22,7 @@ def needs_others(design: Design) -> bool:
     if design.kind != "groups" or design.blocking == "random":
         return False
     design = of_blocks(design) if design.blocking == "between" else design
-    return 0 < solve_design(design, np.inf if design.blocking == "fixed" else 0).df[0] < _ENOUGH_DF
+    return 0 < solve_design(design, design.assumed_block_variance).df[0] < _ENOUGH_DF
 
 
 def other_groups(

@@ -61,10 +61,9 @@ def _of_replicates(variances: Floats, groups: Ints) -> Floats:
 
 def _are_unexplained(logs: Floats, design: Design, suspects: Flags) -> Flags:
     """Whether a suspect adds far more to a typical gene's residuals than another sample does."""
-    within = np.inf if design.blocking == "fixed" else 0
 
     def squares(used: Flags) -> tuple[Floats, int]:
-        fit = solve(logs[None], used[None].astype(float), design, within)
+        fit = solve(logs[None], used[None].astype(float), design, design.assumed_block_variance)
         return np.vecdot(fit.residuals[0], fit.residuals[0]), int(fit.df[0] * fit.estimable[0])
 
     sound, df = squares(~suspects)

@@ -36,7 +36,7 @@ def fit_genes(name: str, genes: Names, values: Floats, design: Design, noise: No
         absent = int(np.count_nonzero(np.isnan(values)))
         note(f"{counted(absent, 'missing value')}: each gene uses the samples it has.")
 
-    block_variance = np.inf if design.blocking == "fixed" else 0.0
+    block_variance = design.assumed_block_variance
     if design.blocking in ("random", "between"):
         block_variance = consensus_block_variance(typical_genes(values), design)
         correlation = block_variance / (1 + block_variance)

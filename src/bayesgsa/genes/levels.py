@@ -44,8 +44,7 @@ def sample_levels(logs: Floats, design: Design, panel: bool) -> Floats:
         return offsets - offsets.mean()
 
     rows = np.vstack([offsets, (deviations - offsets) * observed])
-    within = np.inf if design.blocking == "fixed" else 0
-    fit = solve(rows[None], design.precisions[None], design, within)
+    fit = solve(rows[None], design.precisions[None], design, design.assumed_block_variance)
     as_given, effects = -fit.effects[0, 0], fit.effects[0, 1:]
     variance = np.vecdot(fit.residuals[0, 1:], fit.residuals[0, 1:]) / max(fit.df[0], 1)
     variance = (variance + np.median(variance)) / 2 + 1e-12 * np.mean(squares)

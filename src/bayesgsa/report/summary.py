@@ -7,6 +7,7 @@ import pandas as pd
 
 from bayesgsa.core.findings import Findings
 from bayesgsa.core.method_record import USUAL_FDR
+from bayesgsa.core.prose import printable
 from bayesgsa.report import rounding, views, words
 from bayesgsa.report.paragraph import methods_paragraph
 from bayesgsa.results.groups import combined_z, direction_signs
@@ -19,9 +20,8 @@ def as_text(findings: Findings) -> str:
     lines, table = _summary(findings)
     if len(table):
         names = [n if len(n) <= _NAME_WIDTH else n[: _NAME_WIDTH - 3] + "..." for n in table.index]
-        lines.append(table.set_axis(names).to_string())
-    # A control character in a name must not reach the terminal.
-    return "".join(c if c.isprintable() or c == "\n" else " " for c in "\n".join(lines))
+        lines += table.set_axis(names).to_string().split("\n")
+    return "\n".join(map(printable, lines))
 
 
 def as_html(findings: Findings) -> str:

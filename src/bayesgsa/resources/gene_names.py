@@ -41,14 +41,6 @@ def current_symbols(names: Names, species: str) -> Names:
     return symbols
 
 
-def coding_genes(species: str) -> Names:
-    """The human genes that code for proteins, or the mouse genes that have such an ortholog."""
-    genes = column("gene_names", "human_coding")
-    if species == "mouse":
-        genes = np.isin(column("gene_names", "orthologs")[_first(species) :], genes)
-    return column("gene_names", species)[genes]
-
-
 def are_known(names: Names, species: str, kind: str | None = None) -> Flags:
     """Which names are, as written, the species' current symbols, or its accessions of a kind."""
     return _places(_index(f"{species}_{kind}" if kind else species), names) >= 0

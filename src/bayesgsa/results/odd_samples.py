@@ -50,15 +50,11 @@ def odd_samples(samples: Samples) -> list[Record]:
     ]
 
 
-def _within(design: Design) -> float:
-    return np.inf if design.blocking == "fixed" else 0
-
-
 def _outlying(values: Floats, design: Design) -> dict[int, float]:
     """The typical gene's squared residual, over its variance in a fit without that sample."""
     used, means = design.precisions > 0, values.mean(axis=1)
     values = values[means >= np.median(means)]  # The others' own noise would hide a sample's.
-    fit = solve(values[None], used[None].astype(float), design, _within(design))
+    fit = solve(values[None], used[None].astype(float), design, design.assumed_block_variance)
     free, df = 1 - fit.leverage[0], int(fit.df[0]) - 1
     if design.blocks is not None and design.blocking == "fixed":
         free -= 1 / np.maximum(np.bincount(design.blocks, used), 1)[design.blocks]
@@ -94,7 +90,9 @@ def _swapped(values: Floats, design: Design) -> dict[int, int]:
     if design.kind != "groups":
         return {}
     used = design.precisions > 0
-    left = Nuisance(used[None].astype(float), design, _within(design)).remove(values[None])[0]
+    left = Nuisance(used[None].astype(float), design, design.assumed_block_variance).remove(
+        values[None]
+    )[0]
     variances = np.vecdot(left, left)
     chosen = np.argsort(-variances)[:_VARIABLE_GENES]
     left = left[chosen] / np.sqrt(variances[chosen, None] + 1e-12)
