@@ -137,11 +137,7 @@ def test_cells_are_never_made_dense():
         (COUNTS, {"gene_sets": {"a": dict.fromkeys(GENES[:20], 0)}}, "zero"),
         (COUNTS, {"min_size": 200}, "No set has between 200"),
         (COUNTS, {"min_size": -1}, "min_size must be"),
-        (
-            anndata.AnnData(cells(200).to_df() * np.nan, cells(200).obs.assign(leiden=1)),
-            {},
-            "missing",
-        ),
+        (anndata.AnnData(cells(200).X * np.nan, cells(200).obs, cells(200).var), {}, "missing"),
     ],
 )
 def test_mistakes(values, keywords, message):

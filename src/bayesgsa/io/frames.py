@@ -1,6 +1,7 @@
 """From a table, the user's or a file's, to a matrix or a sample sheet."""
 
 import hashlib
+import warnings
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,9 @@ def with_index(frame: pd.DataFrame) -> pd.DataFrame:
     for level in reversed(range(frame.index.nlevels)):
         labels = frame.index.get_level_values(level)
         name = "" if labels.name is None else str(labels.name)
-        table.insert(0, name, clean_names(labels), allow_duplicates=True)
+        # pandas would rather have a wide table copied, which is what this avoids.
+        with warnings.catch_warnings(action="ignore", category=pd.errors.PerformanceWarning):
+            table.insert(0, name, clean_names(labels), allow_duplicates=True)
     return table
 
 

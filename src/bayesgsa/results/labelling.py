@@ -130,13 +130,13 @@ def _gene_table(aligned: Aligned, evidence: Evidence) -> pd.DataFrame:
 
 
 def _table(columns: dict[str, np.ndarray], names: Names, kind: str) -> pd.DataFrame:
-    return pd.DataFrame(widened(columns), index=pd.Index(names, name=kind), copy=False)
+    return pd.DataFrame(widened(columns), index=pd.Index(names, name=kind))
 
 
 def widened(columns: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     """With numbers in the types in which a saved table is read back."""
     widest: dict[str, type] = {"f": np.float64, "i": np.int64, "u": np.int64}
-    return {name: np.array(own, widest.get(own.dtype.kind)) for name, own in columns.items()}
+    return {name: np.asarray(own, widest.get(own.dtype.kind)) for name, own in columns.items()}
 
 
 def fit_columns(fit: Fit) -> dict[str, np.ndarray]:
