@@ -10,7 +10,7 @@ from scipy import sparse, stats
 import bayesgsa
 from benchmarks import data
 from benchmarks.experiments import catalog
-from benchmarks.harness import markdown, run_r
+from benchmarks.harness import in_parallel, markdown, run_r
 
 _IN_R = """
 options(warn = -1)
@@ -108,7 +108,8 @@ def main():
     scorers = {"bayesgsa": ours, "GSVA": partial(in_r, "gsva"), "ssGSEA": partial(in_r, "ssgsea")}
     rows = {}
     for label, score in scorers.items():
-        table = pd.DataFrame([on_experiment(score, name) for name in catalog.index().index])
+        tasks = [(score, name) for name in catalog.index().index]
+        table = pd.DataFrame(in_parallel(on_experiment, tasks, label))
         rows[label] = dict(table.median()) | {"AUC": table["AUC"].mean()}
     print(markdown(pd.DataFrame(rows).T.rename_axis("Samples")), end="\n\n")
     rows = {"bayesgsa": on_cells(ours), "AUCell": on_cells(aucell)}

@@ -43,11 +43,12 @@ def main(contrasts=1000):
         result = bayesgsa.batch(rows, sets, expression=values, samples=sheet, **keywords)
         assert not result.failed
 
+    seconds[f"batch, {cores} cores"] = len(table), timed(lambda: run(table), 1)
     with tempfile.TemporaryDirectory() as folder:
-        for job in (f"batch, {cores} cores", "the same again, resumed"):
+        for job in ("the same, with its files and report", "the same again, resumed"):
             took = timed(lambda: run(table, out=Path(folder), overwrite=True), 1)
             seconds[job] = len(table), took
-    some = table[:100]
+    some = table[:300]
     with LocalCluster(
         n_workers=cores, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     ) as cluster:
@@ -65,7 +66,7 @@ def main(contrasts=1000):
 
     few = table["id"][:20]
     seconds["a loop of analyze"] = len(few), timed(lambda: [alone(name) for name in few], 1)
-    seconds["a loop of limma's fry"] = 5, sum(peers.limma_fry(*pair(name))[1] for name in few[:5])
+    seconds["a loop of limma's fry"] = len(few), sum(peers.limma_fry(*pair(n))[1] for n in few)
     seconds["a loop of gseapy.gsea"] = (
         2,
         sum(peers.gseapy_gsea(*pair(name), threads=cores)[1] for name in few[:2]),
