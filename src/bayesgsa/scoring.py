@@ -9,7 +9,7 @@ import pandas as pd
 from bayesgsa.analysis import prepare
 from bayesgsa.core.arrays import Names
 from bayesgsa.core.identifiers import positions_in, unwrap
-from bayesgsa.core.measurements import Annotated, GeneEffects, Loaded, Matrix, Sheet
+from bayesgsa.core.measurements import GeneEffects, Loaded, Matrix, Sheet
 from bayesgsa.core.method_record import Method
 from bayesgsa.core.names import clean_names
 from bayesgsa.core.notes import pass_on, say
@@ -79,7 +79,7 @@ def scores(
     annotated = read_anndata(expression, layer) if is_anndata(expression) else None
     with loading.reading() as said, using_threads(settings["threads"]):
         if annotated and samples is None and looks_like_cells(data := annotated.content):
-            naming = settle_names(_names_of(data), id_map, species)
+            naming = settle_names(Matrix.of_names(data.genes, data.annotations), id_map, species)
             aligned = sets_on(pd.unique(naming.genes[naming.genes != ""]), naming)
             facts = data.facts.rename(columns=str)
             cells = np.flatnonzero(choose_rows(facts, subset, "cell"))
@@ -98,15 +98,11 @@ def scores(
             if not (measured := ~np.isnan(read.values).all(axis=1)).all():
                 read = replace(read, genes=read.genes[measured], values=read.values[measured])
             aligned = sets_on(read.genes, naming)
-            columns = matched.columns_of(design.samples)
-            values = score_samples(read, aligned.membership).T[np.argsort(columns)]
-            index = _as_labelled(expression, design.samples[np.argsort(columns)])
+            as_given = np.argsort(matched.columns_of(design.samples))
+            values = score_samples(read, aligned.membership).T[as_given]
+            index = _as_labelled(expression, design.samples[as_given])
     say(said)
     return pd.DataFrame(values, index, pd.Index(aligned.set_names, name="set"), copy=False)
-
-
-def _names_of(data: Annotated) -> Matrix:
-    return Matrix(data.genes, data.genes[:0], np.empty((len(data.genes), 0)), data.annotations)
 
 
 def _sheet(matrix: Matrix, samples: SampleSheet) -> Loaded[Sheet] | None:

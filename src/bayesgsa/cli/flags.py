@@ -1,7 +1,7 @@
 """The flags that commands share."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
@@ -51,16 +51,20 @@ def split_contrast(joined: str | None) -> tuple[str, ...] | None:
 
 
 def with_method_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Turn a command's `**options` into one flag for each option of each method.
-
-    The command receives only those that the user gave.
-    """
+    """Turn a command's `**options` into one flag for each option of each method."""
     users: dict[str, list[str]] = {}
     options = {option.name: option for option in COMMON_OPTIONS}
     for method in METHODS.values():
         for option in method.options:
             options.setdefault(option.name, option)
             users.setdefault(option.name, []).append(method.name)
+    return with_options(command, options, users)
+
+
+def with_options(
+    command: Callable[..., None], options: Mapping[str, Option], users: Mapping[str, list[str]]
+) -> Callable[..., None]:
+    """The command receives only the options that the user gave. `users` names their methods."""
 
     @wraps(command)
     def run(**given: Any) -> None:

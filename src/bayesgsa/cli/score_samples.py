@@ -1,24 +1,20 @@
 """The command `scores`."""
 
 from functools import partial
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 from bayesgsa.cli.console import quietly
-from bayesgsa.cli.flags import Out, Overwrite, Quiet, SetsOrDefault, Signed, Species
+from bayesgsa.cli.flags import Out, Overwrite, Quiet, SetsOrDefault, Signed, Species, with_options
 from bayesgsa.cli.study_flags import FLAGS, with_study_flags
 from bayesgsa.core.errors import InputError, counted
 from bayesgsa.methods.registry import COMMON_OPTIONS
 
 _TABLE, _PICTURE = "scores.tsv", "scores.png"
 _STUDY_FLAGS = ("expression", "samples", "scale", "subset", "id_map", "layer")
-_HELP = {
-    option.name: option.help + f"  [default: {option.default}]" * bool(option.default)
-    for option in COMMON_OPTIONS
-}
+_OPTIONS = {option.name: option for option in COMMON_OPTIONS if option.name != "seed"}
 
 
+@partial(with_options, options=_OPTIONS, users={})
 @partial(with_study_flags, flags={name: FLAGS[name] for name in _STUDY_FLAGS})
 def scores(
     study: dict[str, Any],
@@ -26,11 +22,9 @@ def scores(
     sets: SetsOrDefault = None,
     species: Species = None,
     signed: Signed = False,
-    min_size: Annotated[int | None, typer.Option(help=_HELP["min_size"])] = None,
-    max_size: Annotated[int | None, typer.Option(help=_HELP["max_size"])] = None,
-    threads: Annotated[int | None, typer.Option(help=_HELP["threads"])] = None,
     overwrite: Overwrite = False,
     quiet: Quiet = False,
+    **options: Any,
 ) -> None:
     """Score each sample or cell in each set, with no contrast."""
     from bayesgsa import plots, scoring
@@ -40,7 +34,7 @@ def scores(
     if "expression" not in study:
         raise InputError("Give the expression matrix, as in 'bayesgsa scores counts.csv'.")
     check_destination(out, overwrite, (_TABLE, _PICTURE))
-    study |= {"min_size": min_size, "max_size": max_size, "threads": threads}
+    study |= options
     with quietly(quiet):
         table = scoring.scores(gene_sets=sets or None, species=species, signed=signed, **study)
     with writing_folder(out, overwrite) as staging:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from bayesgsa.core.arrays import Floats, Names
@@ -73,6 +74,11 @@ class Matrix:
     """Pseudobulk samples that were dropped on purpose, which a sheet may still list."""
     varying: frozenset[str] = frozenset()
     """Facts about cells that differ within a pseudobulk sample, and so are not in `sheet`."""
+
+    @classmethod
+    def of_names(cls, genes: Names, annotations: dict[str, Names] | None = None) -> "Matrix":
+        """Genes without any column of values."""
+        return cls(genes, genes[:0], np.empty((len(genes), 0)), annotations or {})
 
     def rows(self, kept: Any) -> "Matrix":
         annotations = {name: column[kept] for name, column in self.annotations.items()}

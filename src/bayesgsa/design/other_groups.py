@@ -21,7 +21,7 @@ _MOST_GROUPS, _MOST_REPLICATES = 6, 4
 def needs_others(design: Design) -> bool:
     if design.kind != "groups" or design.blocking == "random":
         return False
-    design = of_blocks(design) if design.blocking == "between" else design
+    design = _as_fitted(design)
     return 0 < solve_design(design, design.assumed_block_variance).df[0] < _ENOUGH_DF
 
 
@@ -58,5 +58,8 @@ def other_groups(
         design = replace(design, blocks=codes, block_names=tuple(names), blocking="fixed")
         if own.blocking == "between" and len(set(zip(codes, groups, strict=True))) == len(names):
             design = replace(design, blocking="between")
-    fitted = of_blocks(design) if design.blocking == "between" else design
-    return design if residual_basis(fitted).size else None
+    return design if residual_basis(_as_fitted(design)).size else None
+
+
+def _as_fitted(design: Design) -> Design:
+    return of_blocks(design) if design.blocking == "between" else design

@@ -3,15 +3,13 @@
 from dataclasses import dataclass
 
 from bayesgsa.core.arrays import Floats, Names
-from bayesgsa.core.errors import read_switch
 from bayesgsa.core.parallel import using_threads
 from bayesgsa.design.linear_model import without_contrast
 from bayesgsa.genes.scales import normalise
 from bayesgsa.genes.unfitted import read_values
-from bayesgsa.inputs.loading import Expression, SampleSheet, load_expression, load_samples
+from bayesgsa.inputs.loading import Expression, load_expression
 from bayesgsa.inputs.naming import IdMapSource, Naming
 from bayesgsa.inputs.samples import match_inputs
-from bayesgsa.inputs.subsets import Subset
 from bayesgsa.io.downloads import check_species
 
 
@@ -29,21 +27,15 @@ class LogValues:
 
 def log_values(
     expression: Expression,
-    samples: SampleSheet = None,
     *,
-    scale: str = "auto",
-    subset: Subset = None,
     id_map: IdMapSource = None,
     species: str | None = None,
-    layer: str | None = None,
     normalize: bool = True,
 ) -> LogValues:
     """The values as a `Study` with these keywords would prepare them. Its decisions are notes."""
-    sheet = None if samples is None else load_samples(samples)
-    matched = match_inputs(load_expression(expression, layer), sheet)
-    design = without_contrast(matched.chosen(subset).samples)
-    normalize = read_switch("normalize", normalize)
-    naming, read = read_values(matched, design, scale, id_map, check_species(species), normalize)
+    matched = match_inputs(load_expression(expression), None)
+    design = without_contrast(matched.chosen(None).samples)
+    naming, read = read_values(matched, design, "auto", id_map, check_species(species), normalize)
     with using_threads():
         logs = normalise(read.values, read.scale, design, normalize)
     return LogValues(read.genes[logs.kept], design.samples, logs.values, naming)

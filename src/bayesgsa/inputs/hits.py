@@ -68,7 +68,7 @@ def all_genes(hits: Matrix, id_map: IdMapSource, species: str | None) -> Matrix:
         f"The background is all {len(genes):,} named {found} genes. If the hits could come only "
         "from genes that were expressed or measured, the tissue's own pathways look enriched."
     )
-    return Matrix(genes, genes[:0], np.empty((len(genes), 0)))
+    return Matrix.of_names(genes)
 
 
 def tested_rows(table: Matrix) -> Flags | None:

@@ -146,8 +146,7 @@ def load_background(source: Any) -> Loaded[Matrix]:
     """Genes in any form, or expression data. The word 'all' gives a table without rows."""
     if isinstance(source, str | os.PathLike) and "\n" not in str(source):
         if str(source).lower() == ALL_GENES:
-            nothing = np.empty(0, object)
-            return Loaded(Matrix(nothing, nothing, np.empty((0, 0))), {})
+            return Loaded(Matrix.of_names(np.empty(0, object)), {})
         if Path(source).expanduser().is_dir():
             return load_expression(source)
     if not is_anndata(source):
@@ -156,8 +155,7 @@ def load_background(source: Any) -> Loaded[Matrix]:
     if not looks_like_cells(data := read.content):
         return samples_of_anndata(read)
     seen = np.asarray((data.values[:] != 0).sum(axis=0)).ravel() > 0
-    names = Matrix(data.genes, data.genes[:0], np.empty((len(seen), 0)), data.annotations)
-    return Loaded(names.rows(seen), read.source)
+    return Loaded(Matrix.of_names(data.genes, data.annotations).rows(seen), read.source)
 
 
 def load_samples(source: Any) -> Loaded[Sheet]:

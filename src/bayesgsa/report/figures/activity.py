@@ -125,10 +125,7 @@ def _draw_scores(axes: Axes, view: views.SampleView, scores: Floats) -> None:
         axes.set_xlabel(wrapped(arrays["variable"]))
         return None
     codes, names = arrays["groups"], view.group_names
-    if "series" in arrays:
-        levels, codes = np.unique(arrays["series"], return_inverse=True)
-        names = levels.tolist()
-    elif "event" in arrays:
+    if "event" in arrays:
         names, codes = ["censored", "event"], arrays["event"].astype(int)
     places = codes + np.random.default_rng(0).uniform(-0.12, 0.12, len(codes))
     for block in np.unique(arrays["blocks"]) if "blocks" in arrays else ():
